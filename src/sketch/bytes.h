@@ -1,0 +1,88 @@
+/*
+ * Byte strings, and little-endian integers at any alignment.
+ */
+#ifndef TOPK_BYTES_H
+#define TOPK_BYTES_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "host.h"
+
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define TOPK_LITTLE_32(value) (value)
+#define TOPK_LITTLE_64(value) (value)
+#else
+#define TOPK_LITTLE_32(value) __builtin_bswap32(value)
+#define TOPK_LITTLE_64(value) __builtin_bswap64(value)
+#endif
+
+/* Borrowed bytes; data is never NULL. */
+typedef struct topk_bytes
+{
+	const uint8_t *data;
+	size_t length;
+} topk_bytes;
+
+TOPK_INLINE uint32_t
+topk_load_32(const uint8_t *at)
+{
+	uint32_t value;
+
+	memcpy(&value, at, sizeof(value));
+	return TOPK_LITTLE_32(value);
+}
+
+TOPK_INLINE uint64_t
+topk_load_64(const uint8_t *at)
+{
+	uint64_t value;
+
+	memcpy(&value, at, sizeof(value));
+	return TOPK_LITTLE_64(value);
+}
+
+TOPK_INLINE void
+topk_store_32(uint8_t *at, uint32_t value)
+{
+	value = TOPK_LITTLE_32(value);
+	memcpy(at, &value, sizeof(value));
+}
+
+TOPK_INLINE void
+topk_store_64(uint8_t *at, uint64_t value)
+{
+	value = TOPK_LITTLE_64(value);
+	memcpy(at, &value, sizeof(value));
+}
+
+TOPK_INLINE bool
+topk_bytes_equal(topk_bytes a, topk_bytes b)
+{
+	return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
+}
+
+TOPK_INLINE void
+topk_bytes_copy(uint8_t *to, topk_bytes from)
+{
+	memcpy(to, from.data, from.length);
+}
+
+/* Unsigned byte order, with a prefix before the longer string. */
+TOPK_INLINE bool
+topk_bytes_precede(topk_bytes a, topk_bytes b)
+{
+	size_t shared = a.length < b.length ? a.length : b.length;
+	int order = memcmp(a.data, b.data, shared);
+
+	return order != 0 ? order < 0 : a.length < b.length;
+}
+
+/* The bits that it takes to write a value above 0. */
+TOPK_INLINE unsigned
+topk_bit_width(uint64_t value)
+{
+	return 64 - (unsigned) __builtin_clzll(value);
+}
+
+#endif

@@ -1,0 +1,110 @@
+/* A join of two frames on their keys, with the counter table as its hash. */
+#include "changes.h"
+
+#include "sort.h"
+#include "table.h"
+
+/* Adding this turns signed order into unsigned order. */
+#define SIGN_BIAS ((uint64_t) 1 << 63)
+
+enum side
+{
+	BEFORE,
+	AFTER,
+	SIDES
+};
+
+typedef struct joined_key
+{
+	topk_bytes key;
+	topk_range ranges[SIDES];
+} joined_key;
+
+typedef struct join
+{
+	topk_table table;
+	joined_key *keys; /* by position in the table, less 1 */
+	joined_key unheld;
+} join;
+
+static topk_status
+join_side(join *both, enum side side, topk_view view)
+{
+	topk_entry entry;
+
+	while (topk_view_next(&view, &entry))
+	{
+		topk_probe probe;
+		uint32_t position = topk_table_find(&both->table, entry.key, &probe);
+
+		if (!position)
+		{
+			position = topk_table_append(&both->table, entry.key, probe, 1);
+			both->keys[position - 1] = both->unheld;
+			both->keys[position - 1].key = entry.key;
+		}
+		both->keys[position - 1].ranges[side] = topk_view_range(&view, &entry);
+	}
+	return view.status;
+}
+
+static topk_change
+change_of(const joined_key *joined)
+{
+	topk_range before = joined->ranges[BEFORE];
+	topk_range after = joined->ranges[AFTER];
+
+	return (topk_change){joined->key,
+						 (int64_t) after.lower - (int64_t) before.upper,
+						 (int64_t) after.upper - (int64_t) before.lower};
+}
+
+static void
+rank_changes(const join *both, topk_change *changes, size_t wanted)
+{
+	size_t count = both->table.used;
+	topk_entry *ranked = topk_host_allocate(count * sizeof(*ranked));
+
+	/* The sort orders by stored and key, and carries lower along. */
+	for (size_t i = 0; i < count; i++)
+	{
+		topk_change change = change_of(&both->keys[i]);
+		int64_t certain = change.min > -change.max ? change.min : -change.max;
+
+		ranked[i] = (topk_entry){change.key, (uint64_t) certain + SIGN_BIAS, i};
+		topk_pace(i);
+	}
+	topk_sort(ranked, count, wanted);
+	for (size_t i = 0; i < wanted; i++)
+	{
+		changes[i] = change_of(&both->keys[ranked[i].lower]);
+		topk_pace(i);
+	}
+	topk_host_free(ranked);
+}
+
+topk_status
+topk_compare(topk_view before, topk_view after, topk_change *changes,
+			 size_t *count)
+{
+	size_t most = (size_t) before.remaining + after.remaining;
+	join both = {
+		.keys = topk_host_allocate(most * sizeof(joined_key)),
+		.unheld.ranges = {{0, before.header.facts.error},
+						  {0, after.header.facts.error}},
+	};
+
+	topk_table_init(&both.table, false);
+	topk_table_reserve(&both.table, most, before.keys.length + after.keys.length);
+
+	topk_status status = join_side(&both, BEFORE, before);
+
+	if (!topk_failed(status))
+		status = join_side(&both, AFTER, after);
+	if (*count > both.table.used)
+		*count = both.table.used;
+	rank_changes(&both, changes, *count);
+	topk_table_free(&both.table);
+	topk_host_free(both.keys);
+	return status;
+}
