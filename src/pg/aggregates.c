@@ -1,0 +1,223 @@
+/*
+ * The three aggregates. They share one state and, but for the transition, all
+ * of their support functions.
+ *
+ * A partial state travels as an unsorted, uncut frame with its keys printed.
+ * So combining is a union, whatever the aggregate or the type of its keys.
+ */
+#include "postgres.h"
+
+#include "pg/arguments.h"
+#include "pg/value.h"
+#include "sketch/merge.h"
+
+/* Within 128 bytes, an allocator's size class: there can be one a group. */
+typedef struct aggregate_state
+{
+	topk_sketch sketch;
+	double sizing; /* the epsilon or slots given; 0 in topk_union_agg */
+	topk_key_type key_type;
+	bool converts_text;
+} aggregate_state;
+
+/* What deserialization hands to the combine function, within the same row. */
+typedef struct partial_state
+{
+	double sizing;
+	topk_view view;
+} partial_state;
+
+static aggregate_state *
+state_argument(FunctionCallInfo fcinfo)
+{
+	return PG_ARGISNULL(0) ? NULL : (aggregate_state *) PG_GETARG_POINTER(0);
+}
+
+static Datum
+return_state_unchanged(FunctionCallInfo fcinfo)
+{
+	fcinfo->isnull = PG_ARGISNULL(0);
+	return PG_GETARG_DATUM(0);
+}
+
+/* The sketch grows in the context that it starts in. */
+static pg_noinline aggregate_state *
+create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
+			 double sizing)
+{
+	MemoryContext context;
+
+	if (!AggCheckCallContext(fcinfo, &context))
+		elog(ERROR, "topk aggregate support function called outside an aggregate");
+
+	MemoryContext previous = MemoryContextSwitchTo(context);
+	aggregate_state *state = palloc(sizeof(*state));
+
+	topk_sketch_init(&state->sketch, algorithm, capacity);
+	state->sizing = sizing;
+	state->key_type = TOPK_KEY_BYTEA;
+	state->converts_text = false;
+	MemoryContextSwitchTo(previous);
+	return state;
+}
+
+static pg_noinline void
+refuse_changed_sizing(topk_algorithm algorithm)
+{
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("%s must be the same for all rows of a group",
+				   algorithm == TOPK_SPACE_SAVING ? "slots" : "epsilon"));
+}
+
+TOPK_INLINE double
+sizing_argument(FunctionCallInfo fcinfo, topk_algorithm algorithm)
+{
+	return algorithm == TOPK_SPACE_SAVING ? PG_GETARG_INT32(2) : PG_GETARG_FLOAT8(2);
+}
+
+/* For a group's first row, and for a row whose sizing differs from that one's. */
+static pg_noinline aggregate_state *
+start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
+{
+	uint32 capacity = algorithm == TOPK_SPACE_SAVING
+						  ? topk_capacity_argument(fcinfo, 2, algorithm)
+						  : topk_epsilon_argument(fcinfo, 2, algorithm);
+
+	if (state_argument(fcinfo))
+		refuse_changed_sizing(algorithm);
+	topk_check_collation(fcinfo);
+
+	aggregate_state *state =
+		create_state(fcinfo, algorithm, capacity, sizing_argument(fcinfo, algorithm));
+
+	state->key_type = type;
+	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
+	state->sketch.entry_bytes += topk_key_growth(type);
+	return state;
+}
+
+/* (state, key, epsilon or slots [, weight]). Every nanosecond here shows. */
+TOPK_INLINE Datum
+count_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
+{
+	aggregate_state *state = state_argument(fcinfo);
+	uint64 weight = PG_ARGISNULL(1) ? 0 : topk_weight_argument(fcinfo, 3);
+
+	if (unlikely(weight == 0))
+		return return_state_unchanged(fcinfo);
+	if (unlikely(!state || PG_ARGISNULL(2) ||
+				 sizing_argument(fcinfo, algorithm) != state->sizing))
+		state = start_counting(fcinfo, algorithm, type);
+
+	int64 scratch;
+	topk_bytes key = topk_key_counted(PG_GETARG_DATUM(1), type, &scratch);
+
+	if (type == TOPK_KEY_TEXT && unlikely(state->converts_text))
+		key = topk_text_to_utf8(key);
+	topk_check(topk_sketch_add(&state->sketch, algorithm, key, weight));
+	PG_RETURN_POINTER(state);
+}
+
+TOPK_INLINE Datum
+count_frequent_items(FunctionCallInfo fcinfo, topk_key_type type)
+{
+	return count_row(fcinfo, TOPK_FREQUENT_ITEMS, type);
+}
+TOPK_KEYED_FUNCTIONS(topk_agg_step, count_frequent_items);
+
+TOPK_INLINE Datum
+count_space_saving(FunctionCallInfo fcinfo, topk_key_type type)
+{
+	return count_row(fcinfo, TOPK_SPACE_SAVING, type);
+}
+TOPK_KEYED_FUNCTIONS(topk_space_saving_agg_step, count_space_saving);
+
+static Datum
+merge_into_state(FunctionCallInfo fcinfo, const topk_view *view, double sizing)
+{
+	aggregate_state *state = state_argument(fcinfo);
+	const topk_facts *facts = &view->header.facts;
+
+	if (!state)
+		state = create_state(fcinfo, facts->algorithm, facts->capacity, sizing);
+	if (sizing != state->sizing)
+		refuse_changed_sizing(facts->algorithm);
+	topk_check_about(topk_merge_many(&state->sketch, view),
+					 .facts = &state->sketch.facts, .other_facts = facts);
+	PG_RETURN_POINTER(state);
+}
+
+PG_FUNCTION_INFO_V1(topk_union_agg_step);
+Datum
+topk_union_agg_step(PG_FUNCTION_ARGS)
+{
+	if (PG_ARGISNULL(1))
+		return return_state_unchanged(fcinfo);
+
+	/* Detoasted in the per-row context, so that memory stays flat. */
+	topk_view view = topk_value_view(PG_GETARG_DATUM(1));
+
+	return merge_into_state(fcinfo, &view, 0);
+}
+
+PG_FUNCTION_INFO_V1(topk_state_combine);
+Datum
+topk_state_combine(PG_FUNCTION_ARGS)
+{
+	if (PG_ARGISNULL(1))
+		return return_state_unchanged(fcinfo);
+
+	const partial_state *partial = (partial_state *) PG_GETARG_POINTER(1);
+
+	return merge_into_state(fcinfo, &partial->view, partial->sizing);
+}
+
+/* The state stays as it is: windows and shared states go on using it. */
+static topk_draft
+draft_of(const aggregate_state *state)
+{
+	topk_draft draft = topk_sketch_draft(&state->sketch);
+
+	topk_print_keys(&draft, state->key_type);
+	return draft;
+}
+
+PG_FUNCTION_INFO_V1(topk_state_final);
+Datum
+topk_state_final(PG_FUNCTION_ARGS)
+{
+	topk_draft draft = draft_of(state_argument(fcinfo));
+
+	topk_draft_settle(&draft);
+	PG_RETURN_DATUM(topk_value_of(&draft));
+}
+
+PG_FUNCTION_INFO_V1(topk_state_serialize);
+Datum
+topk_state_serialize(PG_FUNCTION_ARGS)
+{
+	const aggregate_state *state = state_argument(fcinfo);
+	topk_draft draft = draft_of(state);
+
+	if (topk_draft_header(&draft).frame_bytes > TOPK_MAX_FRAME_BYTES)
+		topk_draft_settle(&draft);
+
+	bytea *serialized = topk_write_draft(&draft, sizeof(state->sizing));
+
+	memcpy(VARDATA(serialized), &state->sizing, sizeof(state->sizing));
+	PG_RETURN_BYTEA_P(serialized);
+}
+
+PG_FUNCTION_INFO_V1(topk_state_deserialize);
+Datum
+topk_state_deserialize(PG_FUNCTION_ARGS)
+{
+	topk_bytes serialized = topk_varlena_bytes(PG_GETARG_DATUM(0));
+	partial_state *partial = palloc(sizeof(*partial));
+	size_t prefix = Min(sizeof(partial->sizing), serialized.length);
+
+	memcpy(&partial->sizing, serialized.data, prefix);
+	topk_check(topk_view_open(&partial->view, (topk_bytes){serialized.data + prefix,
+														   serialized.length - prefix}));
+	PG_RETURN_POINTER(partial);
+}

@@ -1,0 +1,145 @@
+/* Printing typed keys, and converting text. */
+#include "postgres.h"
+
+#include "catalog/pg_collation.h"
+#include "mb/pg_wchar.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "pg/keys.h"
+
+#define UUID_TEXT_BYTES 36
+
+void
+topk_check_collation(FunctionCallInfo fcinfo)
+{
+	Oid collation = PG_GET_COLLATION();
+
+	if (OidIsValid(collation) && collation != DEFAULT_COLLATION_OID &&
+		!get_collation_isdeterministic(collation))
+		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("nondeterministic collations are not supported for topk keys"),
+				errhint("Keys are compared byte by byte. Normalize them, as with "
+						"lower(), and apply COLLATE \"C\"."));
+}
+
+bool
+topk_text_is_converted(void)
+{
+	return GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII;
+}
+
+/* A conversion that had nothing to do returns its input, unterminated. */
+static topk_bytes
+conversion_result(const char *result, topk_bytes input)
+{
+	if (result == (const char *) input.data)
+		return input;
+	return (topk_bytes){(const uint8 *) result, strlen(result)};
+}
+
+topk_bytes
+topk_text_to_utf8(topk_bytes server_text)
+{
+	return conversion_result(pg_server_to_any((const char *) server_text.data,
+											  (int) server_text.length, PG_UTF8),
+							 server_text);
+}
+
+static char *
+print_bigint(topk_bytes counted)
+{
+	char *printed = palloc(MAXINT8LEN + 1);
+	int64 number;
+
+	memcpy(&number, counted.data, sizeof(number));
+	pg_lltoa(number, printed);
+	return printed;
+}
+
+static char *
+print_inet(topk_bytes counted)
+{
+	inet address = {0};
+
+	memcpy(&address.inet_data, counted.data,
+		   Min(counted.length, sizeof(address.inet_data)));
+	SET_VARSIZE(&address, sizeof(address));
+	return DatumGetCString(DirectFunctionCall1(inet_out, InetPGetDatum(&address)));
+}
+
+static topk_bytes
+print_key(topk_bytes counted, topk_key_type type)
+{
+	char *printed;
+
+	if (type == TOPK_KEY_BIGINT)
+		printed = print_bigint(counted);
+	else if (type == TOPK_KEY_INET)
+		printed = print_inet(counted);
+	else if (type == TOPK_KEY_UUID)
+		printed = DatumGetCString(
+			DirectFunctionCall1(uuid_out, PointerGetDatum(counted.data)));
+	else
+		return counted;
+	return (topk_bytes){(const uint8 *) printed, strlen(printed)};
+}
+
+void
+topk_print_keys(topk_draft *draft, topk_key_type type)
+{
+	if (type == TOPK_KEY_TEXT || type == TOPK_KEY_BYTEA)
+		return;
+	for (uint32 i = 0; i < draft->size; i++)
+	{
+		draft->entries[i].key = print_key(draft->entries[i].key, type);
+		topk_pace(i);
+	}
+}
+
+int
+topk_key_growth(topk_key_type type)
+{
+	return type == TOPK_KEY_UUID ? UUID_TEXT_BYTES - UUID_LEN : 0;
+}
+
+topk_bytes
+topk_key_argument(FunctionCallInfo fcinfo, int argument, topk_key_type type)
+{
+	int64 scratch;
+	topk_bytes key =
+		print_key(topk_key_counted(PG_GETARG_DATUM(argument), type, &scratch), type);
+
+	if (type != TOPK_KEY_TEXT)
+		return key;
+	topk_check_collation(fcinfo);
+	return topk_text_is_converted() ? topk_text_to_utf8(key) : key;
+}
+
+Datum
+topk_key_as_bytea(topk_bytes key)
+{
+	return PointerGetDatum(
+		cstring_to_text_with_len((const char *) key.data, (int) key.length));
+}
+
+static void
+hint_at_list_bytes(void *unused)
+{
+	if (geterrcode() == ERRCODE_CHARACTER_NOT_IN_REPERTOIRE ||
+		geterrcode() == ERRCODE_UNTRANSLATABLE_CHARACTER)
+		errhint("Use topk_list_bytes for keys that are not valid text.");
+}
+
+Datum
+topk_key_as_text(topk_bytes key)
+{
+	ErrorContextCallback hint = {error_context_stack, hint_at_list_bytes, NULL};
+	int stored_as = topk_text_is_converted() ? PG_UTF8 : GetDatabaseEncoding();
+
+	error_context_stack = &hint;
+	key = conversion_result(
+		pg_any_to_server((const char *) key.data, (int) key.length, stored_as), key);
+	error_context_stack = hint.previous;
+	return topk_key_as_bytea(key);
+}

@@ -1,0 +1,93 @@
+/*
+ * Between SQL values and key bytes.
+ *
+ * A sketch stores bytea as it is, text as UTF-8, and bigint, uuid and inet as
+ * they print. The aggregates count those three in binary, which is one-to-one
+ * with the printed form, and print only the keys that survive.
+ */
+#ifndef TOPK_PG_KEYS_H
+#define TOPK_PG_KEYS_H
+
+#include "fmgr.h"
+#include "utils/inet.h"
+#include "utils/uuid.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
+#include "sketch/draft.h"
+
+typedef enum topk_key_type
+{
+	TOPK_KEY_TEXT,
+	TOPK_KEY_BYTEA,
+	TOPK_KEY_BIGINT,
+	TOPK_KEY_UUID,
+	TOPK_KEY_INET
+} topk_key_type;
+
+/* Makes name_text(), name_bytea() and so on from body(fcinfo, key type). */
+#define TOPK_KEYED_FUNCTIONS(name, body) \
+	TOPK_KEYED_FUNCTION(name##_text, body, TOPK_KEY_TEXT); \
+	TOPK_KEYED_FUNCTION(name##_bytea, body, TOPK_KEY_BYTEA); \
+	TOPK_KEYED_FUNCTION(name##_bigint, body, TOPK_KEY_BIGINT); \
+	TOPK_KEYED_FUNCTION(name##_uuid, body, TOPK_KEY_UUID); \
+	TOPK_KEYED_FUNCTION(name##_inet, body, TOPK_KEY_INET)
+
+#define TOPK_KEYED_FUNCTION(name, body, type) \
+	PG_FUNCTION_INFO_V1(name); \
+	Datum name(PG_FUNCTION_ARGS) \
+	{ \
+		return body(fcinfo, type); \
+	} \
+	extern int no_such_variable
+
+/* Refuses a collation under which equal keys could differ in their bytes. */
+extern void topk_check_collation(FunctionCallInfo fcinfo);
+
+/* Whether the database's text has to be converted to and from UTF-8. */
+extern bool topk_text_is_converted(void);
+extern topk_bytes topk_text_to_utf8(topk_bytes server_text);
+
+/* A key argument, as a sketch stores it. */
+extern topk_bytes topk_key_argument(FunctionCallInfo fcinfo, int argument,
+									topk_key_type type);
+
+/* Turns the keys of a draft from their counted form into their stored one. */
+extern void topk_print_keys(topk_draft *draft, topk_key_type type);
+
+/* The least that printing lengthens a key of this type by. */
+extern int topk_key_growth(topk_key_type type);
+
+extern Datum topk_key_as_bytea(topk_bytes key);
+extern Datum topk_key_as_text(topk_bytes key);
+
+/* The data of any varlena. Only a toasted one costs a call. */
+TOPK_INLINE topk_bytes
+topk_varlena_bytes(Datum datum)
+{
+	struct varlena *value = (struct varlena *) DatumGetPointer(datum);
+
+	if (unlikely(VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)))
+		value = pg_detoast_datum_packed(value);
+	return (topk_bytes){(const uint8 *) VARDATA_ANY(value),
+						VARSIZE_ANY_EXHDR(value)};
+}
+
+/* A key in its counted form, but for encoding. A bigint's is in *scratch. */
+TOPK_INLINE topk_bytes
+topk_key_counted(Datum datum, topk_key_type type, int64 *scratch)
+{
+	if (type == TOPK_KEY_BIGINT)
+	{
+		*scratch = DatumGetInt64(datum);
+		return (topk_bytes){(const uint8 *) scratch, sizeof(*scratch)};
+	}
+	if (type == TOPK_KEY_UUID)
+		return (topk_bytes){DatumGetUUIDP(datum)->data, UUID_LEN};
+
+	/* An inet's data is its family, its mask's length and its address. */
+	return topk_varlena_bytes(datum);
+}
+
+#endif
