@@ -1,0 +1,77 @@
+# The goals that fetch their own prerequisites and install nothing.
+
+export PG_CONFIG
+.PHONY: $(STANDALONE_GOALS)
+.NOTPARALLEL:
+
+PSQL = psql -X -v ON_ERROR_STOP=1
+CORE = $(wildcard src/sketch/*.c) test/core/host.c
+CORE_DEPENDS = $(CORE) $(wildcard src/sketch/*.h test/core/*.h)
+CORE_FLAGS = -std=c11 -g -Wall -Wextra -Isrc -Itest $(COPT)
+SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+
+demo:
+	@tools/require build server
+	@test/with-server $(PSQL) -f tools/demo.sql
+
+psql:
+	@tools/require build server
+	@test/with-server sh -c '$(PSQL) -f tools/demo.sql && psql'
+
+test: test-core test-sql test-scenarios
+
+build/core-tests: $(wildcard test/core/*.c) $(CORE_DEPENDS)
+	@tools/require build sanitizers
+	@mkdir -p build
+	$(CC) $(CORE_FLAGS) $(SANITIZERS) -o $@ $(sort $(filter %.c,$^)) -lz
+
+test-core: build/core-tests
+	@$<
+
+test-sql:
+	@tools/require build server tap
+	@test/with-server test/sql-suites
+
+test-scenarios:
+	@tools/require build server tap
+	@test/with-server prove --exec bash test/scenarios/*.sh
+
+test-valgrind:
+	@tools/require build server tap valgrind
+	@test/valgrind
+
+FUZZ_SECONDS = 20
+FUZZ_SEED = 1
+
+build/fuzz-%: test/fuzz/%.c test/fuzz/exercise.c test/fuzz/exercise.h test/core/values.c $(CORE_DEPENDS)
+	@tools/require build fuzz
+	@mkdir -p build
+	clang $(CORE_FLAGS) $(SANITIZERS) -fsanitize=fuzzer -o $@ $(filter %.c,$^) -lz
+
+fuzz: build/fuzz-frame build/fuzz-datasketches
+	@for target in $^; do test/fuzz/run $$target $(FUZZ_SECONDS) $(FUZZ_SEED) || exit; done
+
+lint:
+	@tools/require build lint
+	@tools/lint
+
+bench:
+	@tools/require build server plot
+	@test/with-server bench/speed/run
+
+build/accuracy: $(wildcard bench/accuracy/*.[ch]) test/core/values.c $(CORE_DEPENDS)
+	@tools/require build
+	@mkdir -p build
+	$(CC) $(CORE_FLAGS) -O2 -o $@ $(filter %.c,$^) -lz -lm
+
+accuracy: build/accuracy
+ifdef KEYS
+	@$< '$(KEYS)'
+else
+	@tools/require plot
+	@$< --plot-data build/accuracy.tsv
+	@gnuplot -c bench/accuracy/plot.gp build/accuracy.tsv build/accuracy.svg
+endif
+
+dist:
+	git archive --prefix=topk-$(EXTVERSION)/ -o topk-$(EXTVERSION).zip HEAD
