@@ -57,7 +57,7 @@ lint:
 
 bench:
 	@tools/require build server plot
-	@test/with-server bench/speed/run
+	@bench/speed/run
 
 build/accuracy: $(wildcard bench/accuracy/*.[ch]) test/core/values.c $(CORE_DEPENDS)
 	@tools/require build

@@ -1,0 +1,70 @@
+-- The inputs, each made only if a chosen operation needs it.
+
+-- A rank from a Zipf law of exponent 1 over a million keys.
+CREATE FUNCTION skewed_rank() RETURNS bigint VOLATILE RETURN floor(1e6::float8 ^ random());
+
+CREATE FUNCTION key_of(rank bigint) RETURNS text IMMUTABLE
+RETURN '/p/' || left(md5(rank::text) || rank::text || '.html', 7 + abs(hashint8(rank) % 31));
+
+-- OFFSET 0 has each row draw one rank, however often the columns use it.
+INSERT INTO datasets (name, query)
+SELECT name, format('CREATE TABLE %I AS SELECT %s FROM (SELECT i, %s AS r
+                       FROM (SELECT generate_series(1, %s) i) g OFFSET 0) s', name, columns, rank, rows)
+FROM (VALUES
+  ('skewed', 'key_of(r) AS key', 'skewed_rank()', :rows),
+  ('long', 'repeat(md5(r::text), 4) AS key', 'skewed_rank()', :rows),
+  ('flat', 'key_of(r) AS key', 'floor(random() * 1e9)::bigint', :rows),
+  ('few', 'key_of(r) AS key', 'floor(random() * 150)::bigint', :rows),
+  ('bigints', 'r * 7919 AS key', 'skewed_rank()', :rows),
+  ('uuids', 'md5(r::text)::uuid AS key', 'skewed_rank()', :rows),
+  ('inets', $$inet '10.0.0.0' + r * 13 AS key$$, 'skewed_rank()', :rows),
+  ('weighted', 'ceil(1e5::float8 ^ random())::bigint AS weight, key_of(r) AS key', 'skewed_rank()', :rows),
+  ('grouped', 'i % 200 AS few_groups, i % 200000 AS many_groups, key_of(r) AS key', 'skewed_rank()', 2000000)
+) t (name, columns, rank, rows);
+
+-- Stored sketches, from the same rows for every contender. Each row holds two.
+CREATE FUNCTION store(name text, sketches int, rows int, epsilon float8, compression text)
+RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  builds text := format('topk_agg(key, %s) AS topk', epsilon);
+  columns text[] := '{topk}';
+BEGIN
+  IF has('topn') THEN
+    builds := builds || ', topn_add_agg(key) AS topn';
+    columns := columns || '{topn}';
+  END IF;
+  IF has('datasketches') THEN
+    builds := builds || format(', frequent_strings_sketch_build(%s, key) AS ds', log(2, topk_sizing(epsilon))::int);
+    columns := columns || '{ds}';
+  END IF;
+  RETURN format($script$
+    SET LOCAL topn.number_of_counters = %6$s;
+    CREATE TEMP TABLE built ON COMMIT DROP AS SELECT id, s.* FROM generate_series(0, %2$s) id,
+      LATERAL (SELECT %4$s FROM (SELECT key_of(r) AS key FROM (
+        SELECT skewed_rank() r FROM generate_series(id, id + %3$s - 1) OFFSET 0) g) k) s;
+    CREATE VIEW %1$I_rows AS SELECT a.*, %5$s FROM built a JOIN built b ON b.id = a.id + 1;
+    CREATE TABLE %1$I (LIKE %1$I_rows); %7$s
+    INSERT INTO %1$I TABLE %1$I_rows; DROP VIEW %1$I_rows$script$,
+    name, sketches, rows, builds,
+    (SELECT string_agg(format('b.%1$s AS next_%1$s', c), ', ') FROM unnest(columns) c),
+    round(1 / epsilon),
+    (SELECT string_agg(format('ALTER TABLE %1$I ALTER %2$s SET STORAGE extended, ALTER %2$s SET COMPRESSION %3$s;',
+                              name, prefix || c, compression), ' ')
+     FROM unnest(columns) c, unnest('{"",next_}'::text[]) prefix WHERE compression IS NOT NULL));
+END $$;
+
+INSERT INTO datasets (name, query) VALUES
+  ('stored', store('stored', 1000, 6900, 0.001, NULL)),
+  ('stored_lz4', store('stored_lz4', 1000, 6900, 0.001, 'lz4')),
+  ('stored_small', store('stored_small', 2000, 1000, 0.01, NULL)),
+  ('stored_large', store('stored_large', 10, 1000000, 0.00001, NULL));
+
+-- The same sketches in each outside form.
+INSERT INTO datasets (name, query)
+SELECT name || '_exported', format('
+  CALL load(%1$L);
+  CREATE TABLE %1$I_exported (hex text, frame bytea, envelope jsonb, image bytea);
+  ALTER TABLE %1$I_exported ALTER hex SET STORAGE external, ALTER frame SET STORAGE external,
+    ALTER envelope SET STORAGE external, ALTER image SET STORAGE external;
+  INSERT INTO %1$I_exported SELECT topk, topk, topk_to_json(topk), topk_to_datasketches(topk) FROM %1$I', name)
+FROM unnest('{stored,stored_small,stored_large}'::text[]) name;

@@ -1,0 +1,73 @@
+-- Runs the contenders of each operation in turn, round after round, so that a
+-- noisy moment falls on all of them. A contender's time is its median round.
+
+CREATE TABLE datasets (ord serial, name text, query text);
+CREATE TABLE cases (ord serial, section text, operation text, dataset text, units float8,
+                    contender text, query text);
+CREATE TABLE timings (operation text, contender text, seconds float8);
+
+CREATE FUNCTION has(extension text) RETURNS boolean
+RETURN extension NOT IN ('topn', 'datasketches') OR extension IN (SELECT extname FROM pg_extension);
+
+-- Contenders come in pairs of a name and a query; a NULL query means it has no such operation.
+CREATE FUNCTION race(section text, operation text, dataset text, units float8,
+                     VARIADIC contenders text[]) RETURNS void
+BEGIN ATOMIC
+  INSERT INTO cases (section, operation, dataset, units, contender, query)
+  SELECT section, operation, dataset, units, contenders[i], contenders[i + 1]
+  FROM generate_series(1, cardinality(contenders), 2) i
+  WHERE has(split_part(contenders[i], ' ', 1)) AND contenders[i + 1] IS NOT NULL;
+END;
+
+CREATE PROCEDURE load(dataset text) LANGUAGE plpgsql AS $$
+BEGIN
+  IF to_regclass(dataset) IS NULL THEN
+    PERFORM setseed(0.25);
+    EXECUTE (SELECT query FROM datasets WHERE name = dataset);
+  END IF;
+END $$;
+
+CREATE PROCEDURE measure(chosen text, rounds int) LANGUAGE plpgsql AS $$
+DECLARE
+  entrant cases;
+  started timestamptz;
+BEGIN
+  FOR round IN 0..rounds LOOP
+    FOR entrant IN SELECT * FROM cases WHERE operation = chosen ORDER BY ord LOOP
+      started := clock_timestamp();
+      EXECUTE entrant.query;
+      -- Round 0 warms the caches.
+      INSERT INTO timings SELECT chosen, entrant.contender, extract(epoch FROM clock_timestamp() - started)
+      WHERE round > 0;
+      COMMIT;
+    END LOOP;
+  END LOOP;
+END $$;
+
+CREATE VIEW medians AS
+SELECT min(ord) AS ord, section, operation, contender,
+       percentile_cont(0.5) WITHIN GROUP (ORDER BY seconds) * 1e9 / units AS ns
+FROM cases JOIN timings USING (operation, contender)
+GROUP BY section, operation, contender, units;
+
+CREATE VIEW results AS
+SELECT min(ord) AS ord, section, operation,
+       min(ns) FILTER (WHERE contender = 'topk') AS topk,
+       min(ns) FILTER (WHERE contender = 'floor') AS floor,
+       min(ns) FILTER (WHERE contender = 'exact') AS exact,
+       min(ns) FILTER (WHERE contender = 'baseline') AS baseline,
+       min(ns) FILTER (WHERE contender LIKE 'topn%') AS topn,
+       min(ns) FILTER (WHERE contender LIKE 'datasketches%') AS datasketches
+FROM medians GROUP BY section, operation;
+
+CREATE FUNCTION ratio(a float8, b float8) RETURNS numeric RETURN round((a / b)::numeric, 2);
+
+-- What a hashed aggregation holds for each group, as the executor reports it.
+CREATE FUNCTION bytes_per_group(aggregate text) RETURNS numeric LANGUAGE plpgsql AS $$
+DECLARE
+  plan jsonb;
+BEGIN
+  EXECUTE format('EXPLAIN (ANALYZE, FORMAT JSON) SELECT %s FROM grouped GROUP BY many_groups', aggregate) INTO plan;
+  plan := plan -> 0 -> 'Plan';
+  RETURN round((plan -> 'Peak Memory Usage')::numeric * 1024 / (plan -> 'Actual Rows')::numeric);
+END $$;

@@ -1,0 +1,24 @@
+SELECT version() AS server;
+
+\echo 'Times are for one row, or one stored sketch. "vs" says how many times faster topk is.'
+\echo
+SELECT operation, round(topk::numeric, 1) AS "topk ns", ratio(topk, floor) AS "times the floor",
+       ratio(topn, topk) AS "vs topn", ratio(datasketches, topk) AS "vs DataSketches",
+       ratio(exact, topk) AS "vs exact", ratio(baseline, topk) AS "vs serial topk_agg"
+FROM results ORDER BY ord;
+
+SELECT ratio(exp(avg(ln(least(topn, datasketches) / topk))), 1) AS "builds against the faster peer, geometric mean"
+FROM results WHERE section = 'build' AND operation NOT IN ('uuid', 'inet', 'weighted');
+
+SELECT format('SELECT %s', string_agg(format('bytes_per_group(%L) AS "%s, bytes a group"', aggregate, name), ', '))
+FROM (VALUES ('count', 'count(key)'), ('topk', 'topk_agg(key, 0.001)'), ('topn', 'topn_add_agg(key)'),
+             ('datasketches', 'frequent_strings_sketch_build(12, key)')) t (name, aggregate)
+WHERE has(name) HAVING to_regclass('grouped') IS NOT NULL \gexec
+
+SELECT string_agg(format('SELECT %L AS sketches, %s FROM %1$I', dataset, sizes), ' UNION ALL ')
+FROM stores, (SELECT string_agg(format('round(avg(pg_column_size(%s))) AS "%s, bytes"', stored_in, name), ', ')
+              FROM (VALUES ('topk', 'topk'), ('topn', 'topn'), ('datasketches', 'ds')) t (name, stored_in)
+              WHERE has(name)) s (sizes)
+WHERE to_regclass(dataset) IS NOT NULL \gexec
+
+\copy (SELECT operation, topn / topk, datasketches / topk FROM results WHERE section IN ('build', 'groups', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')
