@@ -32,13 +32,15 @@ DECLARE
   entrant cases;
   started timestamptz;
 BEGIN
-  FOR round IN 0..rounds LOOP
-    FOR entrant IN SELECT * FROM cases WHERE operation = chosen ORDER BY ord LOOP
+  FOR round IN 1..rounds LOOP
+    -- A contender that has taken many seconds is too far behind to need more rounds.
+    FOR entrant IN SELECT * FROM cases c WHERE operation = chosen
+      AND (SELECT coalesce(sum(seconds), 0) FROM timings t
+           WHERE (t.operation, t.contender) = (c.operation, c.contender)) < 5 ORDER BY ord
+    LOOP
       started := clock_timestamp();
       EXECUTE entrant.query;
-      -- Round 0 warms the caches.
-      INSERT INTO timings SELECT chosen, entrant.contender, extract(epoch FROM clock_timestamp() - started)
-      WHERE round > 0;
+      INSERT INTO timings VALUES (chosen, entrant.contender, extract(epoch FROM clock_timestamp() - started));
       COMMIT;
     END LOOP;
   END LOOP;

@@ -9,7 +9,11 @@
 
 #include "pg/arguments.h"
 #include "pg/value.h"
+#include "sketch/count.h"
 #include "sketch/merge.h"
+
+/* A smaller group would not repay the memory of a batch. */
+#define ROWS_BEFORE_BATCHING 200
 
 /* Within 128 bytes, an allocator's size class: there can be one a group. */
 typedef struct aggregate_state
@@ -18,6 +22,8 @@ typedef struct aggregate_state
 	double sizing; /* the epsilon or slots given; 0 in topk_union_agg */
 	topk_key_type key_type;
 	bool converts_text;
+	uint8 rows_until_batching;
+	topk_batch batch[FLEXIBLE_ARRAY_MEMBER]; /* one, once that reaches 0 */
 } aggregate_state;
 
 /* What deserialization hands to the combine function, within the same row. */
@@ -57,6 +63,7 @@ create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
 	state->sizing = sizing;
 	state->key_type = TOPK_KEY_BYTEA;
 	state->converts_text = false;
+	state->rows_until_batching = ROWS_BEFORE_BATCHING;
 	MemoryContextSwitchTo(previous);
 	return state;
 }
@@ -96,25 +103,60 @@ start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type 
 	return state;
 }
 
-/* (state, key, epsilon or slots [, weight]). Every nanosecond here shows. */
-TOPK_INLINE Datum
-count_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
+/* The transition: (state, key, epsilon or slots [, weight]). */
+static pg_noinline Datum
+count_any_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
 {
 	aggregate_state *state = state_argument(fcinfo);
 	uint64 weight = PG_ARGISNULL(1) ? 0 : topk_weight_argument(fcinfo, 3);
 
-	if (unlikely(weight == 0))
+	if (weight == 0)
 		return return_state_unchanged(fcinfo);
-	if (unlikely(!state || PG_ARGISNULL(2) ||
-				 sizing_argument(fcinfo, algorithm) != state->sizing))
+	if (!state || PG_ARGISNULL(2) || sizing_argument(fcinfo, algorithm) != state->sizing)
 		state = start_counting(fcinfo, algorithm, type);
 
-	int64 scratch;
-	topk_bytes key = topk_key_counted(PG_GETARG_DATUM(1), type, &scratch);
+	topk_bytes key = topk_key_counted(&PG_GETARG_DATUM(1), type);
 
-	if (type == TOPK_KEY_TEXT && unlikely(state->converts_text))
+	if (state->converts_text)
 		key = topk_text_to_utf8(key);
-	topk_check(topk_sketch_add(&state->sketch, algorithm, key, weight));
+	if (state->rows_until_batching == 0)
+	{
+		topk_check(topk_batch_add(state->batch, &state->sketch, key, weight));
+		PG_RETURN_POINTER(state);
+	}
+	topk_check(topk_count_one(&state->sketch, key, weight));
+	if (--state->rows_until_batching == 0)
+	{
+		state = repalloc(state, sizeof(*state) + sizeof(topk_batch));
+		topk_batch_init(state->batch);
+	}
+	PG_RETURN_POINTER(state);
+}
+
+/* Its shortcut for a row that can go straight into the batch. */
+TOPK_INLINE Datum
+count_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
+{
+	aggregate_state *state = (aggregate_state *) PG_GETARG_POINTER(0);
+	int64 weight = 1;
+
+	if (PG_NARGS() > 3)
+		weight = PG_ARGISNULL(3) ? 0 : PG_GETARG_INT64(3);
+	if (unlikely(PG_ARGISNULL(0) | PG_ARGISNULL(1) | PG_ARGISNULL(2)) || unlikely(weight <= 0) ||
+		unlikely(sizing_argument(fcinfo, algorithm) != state->sizing) ||
+		unlikely(state->rows_until_batching > 0 || state->converts_text) ||
+		unlikely(topk_key_is_toasted(PG_GETARG_DATUM(1), type)))
+		return count_any_row(fcinfo, algorithm, type);
+
+	topk_bytes key = topk_key_counted(&PG_GETARG_DATUM(1), type);
+
+	if (unlikely(!topk_batch_has_room(state->batch, key)))
+		return count_any_row(fcinfo, algorithm, type);
+
+	/* A scan's next page tends to be in the next buffer. Elsewhere, no harm. */
+	if (type != TOPK_KEY_BIGINT)
+		__builtin_prefetch(key.data + BLCKSZ);
+	topk_batch_push(state->batch, &state->sketch, key, weight);
 	PG_RETURN_POINTER(state);
 }
 
@@ -172,10 +214,13 @@ topk_state_combine(PG_FUNCTION_ARGS)
 	return merge_into_state(fcinfo, &partial->view, partial->sizing);
 }
 
-/* The state stays as it is: windows and shared states go on using it. */
+/* The state stays usable: windows and twin aggregates go on with it. */
 static topk_draft
-draft_of(const aggregate_state *state)
+draft_of(aggregate_state *state)
 {
+	if (state->rows_until_batching == 0)
+		topk_check(topk_batch_flush(state->batch, &state->sketch));
+
 	topk_draft draft = topk_sketch_draft(&state->sketch);
 
 	topk_print_keys(&draft, state->key_type);
@@ -196,7 +241,7 @@ PG_FUNCTION_INFO_V1(topk_state_serialize);
 Datum
 topk_state_serialize(PG_FUNCTION_ARGS)
 {
-	const aggregate_state *state = state_argument(fcinfo);
+	aggregate_state *state = state_argument(fcinfo);
 	topk_draft draft = draft_of(state);
 
 	if (topk_draft_header(&draft).frame_bytes > TOPK_MAX_FRAME_BYTES)

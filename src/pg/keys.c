@@ -106,9 +106,8 @@ topk_key_growth(topk_key_type type)
 topk_bytes
 topk_key_argument(FunctionCallInfo fcinfo, int argument, topk_key_type type)
 {
-	int64 scratch;
 	topk_bytes key =
-		print_key(topk_key_counted(PG_GETARG_DATUM(argument), type, &scratch), type);
+		print_key(topk_key_counted(&PG_GETARG_DATUM(argument), type), type);
 
 	if (type != TOPK_KEY_TEXT)
 		return key;

@@ -62,32 +62,38 @@ extern int topk_key_growth(topk_key_type type);
 extern Datum topk_key_as_bytea(topk_bytes key);
 extern Datum topk_key_as_text(topk_bytes key);
 
+TOPK_INLINE bool
+topk_key_is_toasted(Datum datum, topk_key_type type)
+{
+	return type != TOPK_KEY_BIGINT && type != TOPK_KEY_UUID &&
+		   (VARATT_IS_EXTERNAL(DatumGetPointer(datum)) || VARATT_IS_COMPRESSED(DatumGetPointer(datum)));
+}
+
 /* The data of any varlena. Only a toasted one costs a call. */
 TOPK_INLINE topk_bytes
 topk_varlena_bytes(Datum datum)
 {
 	struct varlena *value = (struct varlena *) DatumGetPointer(datum);
 
-	if (unlikely(VARATT_IS_EXTERNAL(value) || VARATT_IS_COMPRESSED(value)))
+	if (topk_key_is_toasted(datum, TOPK_KEY_BYTEA))
 		value = pg_detoast_datum_packed(value);
 	return (topk_bytes){(const uint8 *) VARDATA_ANY(value),
 						VARSIZE_ANY_EXHDR(value)};
 }
 
-/* A key in its counted form, but for encoding. A bigint's is in *scratch. */
+/* A key in its counted form, but for encoding. It can point at *datum. */
 TOPK_INLINE topk_bytes
-topk_key_counted(Datum datum, topk_key_type type, int64 *scratch)
+topk_key_counted(const Datum *datum, topk_key_type type)
 {
+	const void *fixed = type == TOPK_KEY_BIGINT && FLOAT8PASSBYVAL ? (const void *) datum : DatumGetPointer(*datum);
+
 	if (type == TOPK_KEY_BIGINT)
-	{
-		*scratch = DatumGetInt64(datum);
-		return (topk_bytes){(const uint8 *) scratch, sizeof(*scratch)};
-	}
+		return (topk_bytes){fixed, sizeof(int64)};
 	if (type == TOPK_KEY_UUID)
-		return (topk_bytes){DatumGetUUIDP(datum)->data, UUID_LEN};
+		return (topk_bytes){fixed, UUID_LEN};
 
 	/* An inet's data is its family, its mask's length and its address. */
-	return topk_varlena_bytes(datum);
+	return topk_varlena_bytes(*datum);
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "pg/arguments.h"
 #include "pg/value.h"
+#include "sketch/count.h"
 #include "sketch/merge.h"
 
 static Datum
@@ -110,7 +111,7 @@ add_key(FunctionCallInfo fcinfo, topk_key_type type)
 	topk_sketch sketch;
 
 	topk_check(topk_merge_first(&sketch, &view));
-	topk_check(topk_sketch_add(&sketch, sketch.facts.algorithm, key, weight));
+	topk_check(topk_count_one(&sketch, key, weight));
 	return finish_sketch(&sketch);
 }
 TOPK_KEYED_FUNCTIONS(topk_add, add_key);

@@ -56,16 +56,62 @@ topk_store_64(uint8_t *at, uint64_t value)
 	memcpy(at, &value, sizeof(value));
 }
 
+/*
+ * Keys vary in length, so each branch on it, as in memcmp(), memcpy() and a
+ * hash function, is often mispredicted. A middling key needs none: it is
+ * covered by three pairs of words, at its start, middle and end, which overlap
+ * as far as they must.
+ */
+#define TOPK_COVER_WORDS 6
+
+#define TOPK_FOR_COVER(word) \
+	_Pragma("GCC unroll 6") for (size_t word = 0; word < TOPK_COVER_WORDS; word++)
+
+TOPK_INLINE bool
+topk_is_middling(size_t length)
+{
+	return __builtin_expect(length - 8 <= 8 * (TOPK_COVER_WORDS - 1), 1);
+}
+
+/* An offset from a start, in two parts so that addressing can add them. */
+#define topk_cover(start, length, word) \
+	((start) + (word) % 2 * topk_pair_step(length) + \
+	 ((word) < 2 ? 0 : ((length) - 8 - topk_pair_step(length)) >> ((word) < 4)))
+
+TOPK_INLINE size_t
+topk_pair_step(size_t length)
+{
+	size_t last = length - 8;
+
+	return last < 8 ? last : 8;
+}
+
 TOPK_INLINE bool
 topk_bytes_equal(topk_bytes a, topk_bytes b)
 {
-	return a.length == b.length && memcmp(a.data, b.data, a.length) == 0;
+	uint64_t difference = 0;
+
+	if (a.length != b.length)
+		return false;
+	if (!topk_is_middling(a.length))
+		return memcmp(a.data, b.data, a.length) == 0;
+	TOPK_FOR_COVER(word)
+		difference |= topk_load_64(topk_cover(a.data, a.length, word)) ^
+					  topk_load_64(topk_cover(b.data, a.length, word));
+	return difference == 0;
 }
 
 TOPK_INLINE void
 topk_bytes_copy(uint8_t *to, topk_bytes from)
 {
-	memcpy(to, from.data, from.length);
+	if (!topk_is_middling(from.length))
+	{
+		memcpy(to, from.data, from.length);
+		return;
+	}
+	TOPK_FOR_COVER(word)
+		topk_store_64(topk_cover(to, from.length, word),
+					  topk_load_64(topk_cover(from.data, from.length, word)));
 }
 
 /* Unsigned byte order, with a prefix before the longer string. */

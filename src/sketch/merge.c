@@ -60,5 +60,5 @@ topk_merge_many(topk_sketch *sketch, const topk_view *view)
 	/* Keys that are only held in reserve must not cause a refusal. */
 	if (topk_sketch_too_large(sketch))
 		topk_sketch_cut(sketch, sketch->key_limit);
-	return topk_status_of(topk_sketch_too_large(sketch) ? TOPK_TOO_LARGE : TOPK_OK);
+	return topk_sketch_check_size(sketch);
 }

@@ -50,60 +50,17 @@ topk_sketch_too_large(const topk_sketch *sketch)
 		   TOPK_MAX_FRAME_BYTES - TOPK_EMPTY_FRAME_BYTES;
 }
 
+TOPK_INLINE topk_status
+topk_sketch_check_size(const topk_sketch *sketch)
+{
+	return topk_status_of(topk_sketch_too_large(sketch) ? TOPK_TOO_LARGE : TOPK_OK);
+}
+
 TOPK_INLINE void
 topk_sketch_raise_floor(topk_sketch *sketch, uint64_t floor)
 {
 	sketch->facts.error += floor - sketch->floor;
 	sketch->floor = floor;
-}
-
-/* Space-Saving: the count of a smallest key becomes the error, and it goes. */
-TOPK_INLINE void
-topk_sketch_evict(topk_sketch *sketch)
-{
-	topk_table *table = &sketch->table;
-	uint32_t victim = topk_victims_take(sketch->victims, table, sketch->weighted);
-
-	topk_sketch_raise_floor(sketch, table->counters[victim].count);
-	topk_table_retire(table, victim);
-}
-
-/*
- * Counts a weight above 0. The algorithm is the sketch's own, passed apart so
- * that a caller who knows it compiles to one rule alone.
- */
-TOPK_INLINE topk_status
-topk_sketch_add(topk_sketch *sketch, topk_algorithm algorithm, topk_bytes key,
-				uint64_t weight)
-{
-	topk_table *table = &sketch->table;
-	bool space_saving = algorithm == TOPK_SPACE_SAVING;
-	topk_probe probe;
-
-	if (TOPK_UNLIKELY(weight > TOPK_MAX_TOTAL - sketch->facts.total))
-		return topk_status_of(TOPK_TOTAL_OVERFLOW);
-	sketch->facts.total += weight;
-	if (space_saving && weight != 1)
-		sketch->weighted = true;
-
-	uint32_t position = topk_table_find(table, key, &probe);
-
-	if (position)
-	{
-		table->counters[position].count += weight;
-		return topk_ok();
-	}
-
-	if (TOPK_UNLIKELY(key.length > TOPK_MAX_FRAME_BYTES))
-		return topk_status_of(TOPK_TOO_LARGE);
-	if (space_saving && topk_table_size(table) >= sketch->key_limit)
-		topk_sketch_evict(sketch);
-	position = topk_table_append(table, key, probe, sketch->floor + weight);
-	if (space_saving)
-		table->notes[position] = sketch->floor;
-	else if (TOPK_UNLIKELY(table->used > sketch->key_limit))
-		topk_sketch_purge(sketch);
-	return topk_status_of(topk_sketch_too_large(sketch) ? TOPK_TOO_LARGE : TOPK_OK);
 }
 
 #endif

@@ -12,10 +12,7 @@
 #ifndef TOPK_TABLE_H
 #define TOPK_TABLE_H
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-#include "siphash.h"
+#include "hash.h"
 
 /* Chance reaches this about once in 10^13 probes of a quarter-full index. */
 #define TOPK_LONGEST_PROBE 48
@@ -89,17 +86,14 @@ topk_table_key(const topk_table *table, uint32_t position)
 TOPK_INLINE uint32_t
 topk_table_hash(const topk_table *table, topk_bytes key)
 {
-	if (TOPK_UNLIKELY(!table->fast_secret))
-		return (uint32_t) topk_siphash(topk_host_secret()->strong, key);
-	return (uint32_t) XXH3_64bits_withSecret(
-		key.data, key.length, table->fast_secret, TOPK_FAST_SECRET_BYTES);
+	return topk_hash(table->fast_secret, key);
 }
 
 /* Returns the key's position, or 0. */
 TOPK_INLINE uint32_t
-topk_table_find(const topk_table *table, topk_bytes key, topk_probe *probe)
+topk_table_find_hashed(const topk_table *table, topk_bytes key, uint32_t hash,
+					   topk_probe *probe)
 {
-	uint32_t hash = topk_table_hash(table, key);
 	uint32_t mask = table->mask;
 
 	for (uint32_t slot = hash & mask;; slot = (slot + 1) & mask)
@@ -115,6 +109,12 @@ topk_table_find(const topk_table *table, topk_bytes key, topk_probe *probe)
 			return table->counters[position].count == TOPK_RETIRED ? 0
 																   : position;
 	}
+}
+
+TOPK_INLINE uint32_t
+topk_table_find(const topk_table *table, topk_bytes key, topk_probe *probe)
+{
+	return topk_table_find_hashed(table, key, topk_table_hash(table, key), probe);
 }
 
 TOPK_INLINE uint32_t

@@ -1,5 +1,5 @@
-/* Written out here because PostgreSQL, zlib and xxHash have no SipHash. */
-#include "siphash.h"
+/* SipHash is written out here because PostgreSQL, zlib and xxHash lack it. */
+#include "hash.h"
 
 TOPK_INLINE uint64_t
 rotate(uint64_t value, unsigned bits)
@@ -47,4 +47,12 @@ topk_siphash(const uint64_t secret[2], topk_bytes input)
 	for (int round = 0; round < 3; round++)
 		mix(lanes);
 	return lanes[0] ^ lanes[1] ^ lanes[2] ^ lanes[3];
+}
+
+uint32_t
+topk_hash_other(const uint8_t *fast_secret, topk_bytes key)
+{
+	if (TOPK_UNLIKELY(!fast_secret))
+		return topk_siphash(topk_host_secret()->strong, key);
+	return XXH3_64bits_withSecret(key.data, key.length, fast_secret, TOPK_FAST_SECRET_BYTES);
 }
