@@ -5,7 +5,7 @@ export PG_CONFIG
 .NOTPARALLEL:
 
 PSQL = psql -X -v ON_ERROR_STOP=1
-CORE = $(wildcard src/sketch/*.c) test/core/host.c
+CORE = $(wildcard src/sketch/*.c) $(addprefix test/core/,host.c values.c exercise.c)
 CORE_DEPENDS = $(CORE) $(wildcard src/sketch/*.h test/core/*.h)
 CORE_FLAGS = -std=c11 -g -Wall -Wextra -Isrc -Itest $(COPT)
 SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -43,13 +43,13 @@ test-valgrind:
 FUZZ_SECONDS = 20
 FUZZ_SEED = 1
 
-build/fuzz-%: test/fuzz/%.c test/fuzz/exercise.c test/fuzz/exercise.h test/core/values.c $(CORE_DEPENDS)
+build/fuzz-%: test/fuzz/%.c $(CORE_DEPENDS)
 	@tools/require build fuzz
 	@mkdir -p build
 	clang $(CORE_FLAGS) $(SANITIZERS) -fsanitize=fuzzer -o $@ $(filter %.c,$^) -lz
 
 fuzz: build/fuzz-frame build/fuzz-datasketches
-	@for target in $^; do test/fuzz/run $$target $(FUZZ_SECONDS) $(FUZZ_SEED) || exit; done
+	@for target in frame datasketches; do test/fuzz/run $$target $(FUZZ_SECONDS) $(FUZZ_SEED) || exit; done
 
 lint:
 	@tools/require build lint
@@ -59,7 +59,7 @@ bench:
 	@tools/require build server plot
 	@bench/speed/run
 
-build/accuracy: $(wildcard bench/accuracy/*.[ch]) test/core/values.c $(CORE_DEPENDS)
+build/accuracy: $(wildcard bench/accuracy/*.[ch]) $(CORE_DEPENDS)
 	@tools/require build
 	@mkdir -p build
 	$(CC) $(CORE_FLAGS) -O2 -o $@ $(filter %.c,$^) -lz -lm

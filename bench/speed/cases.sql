@@ -51,22 +51,28 @@ CREATE TABLE stores (dataset, label, sketches, epsilon) AS VALUES
 
 -- DataSketches has no scalar union or add, so its aggregates stand in for them.
 SELECT race(dataset, operation || label, dataset, sketches,
-  'floor', format('SELECT count(substr(topk::bytea, 1%s)) FROM %s', floor_length, dataset),
+  'floor', format('SELECT %s FROM %s', reads, dataset),
   'topk', format(ours || ' FROM %s', dataset),
   'topn', format('SET LOCAL topn.number_of_counters = %s; ', round(1 / epsilon)) || topn || ' FROM ' || dataset,
   'datasketches', replace(ds, 'LG_K', log(2, topk_sizing(epsilon))::int::text) || ' FROM ' || dataset)
 FROM stores, (VALUES
-  ('topk_union_agg', '', 'SELECT topk_union_agg(topk)', 'SELECT topn_union_agg(topn)',
+  ('topk_union_agg', 'count(substr(topk::bytea, 1))',
+   'SELECT topk_union_agg(topk)', 'SELECT topn_union_agg(topn)',
    'SELECT frequent_strings_sketch_merge(LG_K, ds)'),
-  ('topk_list(s, 10)', ', 48', 'SELECT topk_list(topk, 10)', 'SELECT topn(topn, 10)',
-   'SELECT (SELECT count(*) FROM (SELECT frequent_strings_sketch_result_no_false_positives(ds, 50) LIMIT 10) t)'),
-  ('topk_total', ', 48', 'SELECT topk_total(topk)', NULL, 'SELECT frequent_strings_sketch_to_string(ds)'),
-  ('a || b', '', 'SELECT topk || next_topk', 'SELECT topn_union(topn, next_topn)',
+  ('topk_list(s, 10)',
+   'substr(topk::bytea, 1, 200), substr(topk::bytea, 6000, 44), substr(topk::bytea, 12000, 250), generate_series(1, 10)',
+   'SELECT topk_list(topk, 10)', 'SELECT topn(topn, 10)',
+   'SELECT (SELECT count(*) FROM (SELECT frequent_strings_sketch_result_no_false_negatives(ds) LIMIT 10) t)'),
+  ('topk_total', 'substr(topk::bytea, 1, 48)',
+   'SELECT topk_total(topk)', NULL, 'SELECT frequent_strings_sketch_to_string(ds)'),
+  ('a || b', 'substr(topk::bytea, 1), substr(next_topk::bytea, 1)',
+   'SELECT topk || next_topk', 'SELECT topn_union(topn, next_topn)',
    'SELECT (SELECT frequent_strings_sketch_merge(LG_K, s) FROM (VALUES (ds), (next_ds)) t (s))'),
-  ('topk_add', '', $$SELECT topk_add(topk, key_of(id))$$, $$SELECT topn_add(topn, key_of(id))$$,
+  ('topk_add', 'substr(topk::bytea, 1)',
+   $$SELECT topk_add(topk, key_of(id))$$, $$SELECT topn_add(topn, key_of(id))$$,
    'SELECT (SELECT frequent_strings_sketch_merge(LG_K, s) FROM (
       SELECT ds UNION ALL SELECT frequent_strings_sketch_build(LG_K, k) FROM key_of(id) k) t (s))')
-) t (operation, floor_length, ours, topn, ds)
+) t (operation, reads, ours, topn, ds)
 ORDER BY stores.ctid;
 
 SELECT race('other', operation || label, dataset || source, sketches,

@@ -1,0 +1,194 @@
+/* The three promises, through random chains of operations. */
+#include "core/tests.h"
+#include "sketch/changes.h"
+#include "sketch/validate.h"
+
+#define STEPS 25
+#define MOST_PARTS 12
+
+typedef struct counted
+{
+	topk_bytes value;
+	uint64_t exact[UNIVERSE];
+} counted;
+
+static void
+check_promises(const counted *sketch)
+{
+	topk_view view = value_view(sketch->value);
+	topk_facts facts = view.header.facts;
+	bool held[UNIVERSE] = {false};
+	uint64_t total = 0;
+	topk_entry entry;
+
+	REQUIRE(!topk_failed(topk_validate(sketch->value)));
+	while (topk_view_next(&view, &entry))
+	{
+		uint32_t key = universe_index(entry.key);
+		topk_range range = topk_view_range(&view, &entry);
+
+		held[key] = true;
+		REQUIRE(range.lower <= sketch->exact[key] && sketch->exact[key] <= range.upper);
+		REQUIRE(range.upper - range.lower <= facts.error);
+	}
+	for (uint32_t key = 0; key < UNIVERSE; key++)
+	{
+		total += sketch->exact[key];
+		REQUIRE(held[key] || sketch->exact[key] <= facts.error);
+		REQUIRE(held[key] || sketch->exact[key] <= facts.total / topk_width(&facts));
+	}
+	REQUIRE(total == facts.total);
+	REQUIRE(facts.error <= total / topk_width(&facts));
+}
+
+static void
+check_changes(const counted *before, const counted *after)
+{
+	topk_change changes[UNIVERSE];
+	size_t count = UNIVERSE;
+	int64_t previous = INT64_MAX;
+
+	REQUIRE(!topk_failed(topk_compare(value_view(before->value), value_view(after->value),
+									  changes, &count)));
+	REQUIRE(count >= value_view(after->value).remaining);
+	for (topk_change *change = changes; change < changes + count; change++)
+	{
+		uint32_t key = universe_index(change->key);
+		int64_t moved = (int64_t) after->exact[key] - (int64_t) before->exact[key];
+		int64_t certain = change->min > -change->max ? change->min : -change->max;
+
+		REQUIRE(change->min <= moved && moved <= change->max);
+		REQUIRE(certain <= previous);
+		previous = certain;
+	}
+}
+
+/* Counts a new stream into its own frame, and into a sketch's exact counts. */
+static topk_bytes
+draw_part(counted *sketch, topk_facts facts, uint64_t *random)
+{
+	stream rows;
+
+	stream_draw(&rows, random);
+	rows.length /= 4;
+	for (size_t i = 0; i < rows.length; i++)
+		sketch->exact[rows.rows[i].key] += rows.rows[i].weight;
+	return stream_value(&rows, facts, true);
+}
+
+static topk_bytes
+union_with_parts(counted *sketch, size_t count, uint64_t *random)
+{
+	topk_bytes parts[1 + MOST_PARTS] = {sketch->value};
+
+	for (size_t i = 1; i <= count; i++)
+		parts[i] = draw_part(sketch, value_view(parts[0]).header.facts, random);
+
+	topk_bytes value =
+		count == 1 ? value_union(parts[1], parts[0]) : value_union_all(parts, 1 + count);
+
+	for (size_t i = 1; i <= count; i++)
+		value_free(parts[i]);
+	return value;
+}
+
+static topk_bytes
+resize(const counted *sketch, uint64_t *random)
+{
+	topk_facts facts = value_view(sketch->value).header.facts;
+	uint32_t capacity = draw_facts(facts.algorithm, random).capacity;
+	topk_bytes value = value_resize(sketch->value, capacity);
+
+	if (value.length > 0)
+		return value;
+	REQUIRE(capacity > facts.capacity && facts.error > 0);
+	value_free(value);
+	return value_resize(sketch->value, facts.capacity);
+}
+
+static topk_bytes
+through_datasketches(topk_bytes value)
+{
+	topk_bytes image = value_to_datasketches(value);
+
+	value = value_from_datasketches(image);
+	value_free(image);
+	return value;
+}
+
+static topk_bytes
+random_step(counted *sketch, topk_algorithm algorithm, uint64_t *random)
+{
+	uint32_t key = random_below(random, UNIVERSE);
+	uint64_t weight = 1 + (random_next(random) >> (24 + random_below(random, 40)));
+
+	switch (random_below(random, algorithm == TOPK_SPACE_SAVING ? 4 : 5))
+	{
+		case 0:
+			sketch->exact[key] += weight;
+			return value_add(sketch->value, universe_key(key), weight);
+		case 1:
+			return union_with_parts(sketch, 1, random);
+		case 2:
+			return union_with_parts(sketch, random_below(random, MOST_PARTS), random);
+		case 3:
+			return resize(sketch, random);
+		default:
+			return through_datasketches(sketch->value);
+	}
+}
+
+static void
+run_chain(topk_algorithm algorithm, uint64_t random)
+{
+	counted sketch = {0};
+
+	sketch.value = draw_part(&sketch, draw_facts(algorithm, &random), &random);
+	for (int step = 0; step < STEPS; step++)
+	{
+		counted before = sketch;
+
+		sketch.value = random_step(&sketch, algorithm, &random);
+		check_promises(&sketch);
+		check_changes(&before, &sketch);
+		check_changes(&sketch, &before);
+		value_free(before.value);
+	}
+	value_free(sketch.value);
+}
+
+void
+test_frequent_items_chains(uint64_t random)
+{
+	run_chain(TOPK_FREQUENT_ITEMS, random);
+}
+
+void
+test_space_saving_chains(uint64_t random)
+{
+	run_chain(TOPK_SPACE_SAVING, random);
+}
+
+void
+test_late_cut_bounds_memory(uint64_t random)
+{
+	topk_facts facts = {.algorithm = random % 2, .capacity = 8};
+	counted all = {0};
+	topk_sketch sketch;
+	uint32_t most = 0;
+
+	topk_sketch_init(&sketch, facts.algorithm, facts.capacity);
+	for (int i = 0; i < 300; i++)
+	{
+		topk_bytes part = draw_part(&all, facts, &random);
+		topk_view view = value_view(part);
+
+		REQUIRE(!topk_failed(topk_merge_many(&sketch, &view)));
+		most = sketch.table.used > most ? sketch.table.used : most;
+		value_free(part);
+	}
+	REQUIRE(most > 7 * sketch.key_limit && most <= 8 * sketch.key_limit);
+	all.value = value_of_sketch(&sketch, topk_ok());
+	check_promises(&all);
+	value_free(all.value);
+}

@@ -1,0 +1,90 @@
+#include "core/exercise.h"
+
+#include "sketch/changes.h"
+#include "sketch/validate.h"
+
+typedef struct slices
+{
+	topk_bytes frame;
+	size_t count;
+	uint8_t *copies[3];
+} slices;
+
+/* Copies, so that ASan sees a read past a slice. */
+static const uint8_t *
+fetch_copy(void *source, size_t offset, size_t length)
+{
+	slices *from = source;
+
+	REQUIRE(from->count < 3 && offset + length <= from->frame.length);
+	from->copies[from->count] =
+		memcpy(topk_host_allocate(length), from->frame.data + offset, length);
+	return from->copies[from->count++];
+}
+
+static void
+list_in_slices(topk_bytes frame, uint32_t wanted, bool valid)
+{
+	slices source = {.frame = frame};
+	topk_view first;
+	topk_view whole;
+	bool opened =
+		!topk_failed(topk_view_open_first(&first, wanted, frame.length, fetch_copy, &source));
+	topk_entry a;
+	topk_entry b;
+
+	REQUIRE(opened == !topk_failed(topk_view_open(&whole, frame)));
+	for (; opened && topk_view_next(&first, &a); wanted--)
+		REQUIRE(topk_view_next(&whole, &b) && topk_bytes_equal(a.key, b.key) &&
+				a.stored == b.stored && a.lower == b.lower);
+	REQUIRE(!valid || (opened && (wanted == 0 || whole.remaining == 0)));
+	while (source.count > 0)
+		free(source.copies[--source.count]);
+}
+
+static void
+check_result(topk_bytes result, bool must_be_valid)
+{
+	REQUIRE(!must_be_valid || !topk_failed(topk_validate(result)));
+	value_free(result);
+}
+
+static void
+read_everything(topk_bytes frame, topk_bytes key, bool valid)
+{
+	topk_view view = value_view(frame);
+	topk_change changes[3];
+	size_t count = 3;
+	topk_range bounds;
+
+	REQUIRE(!topk_failed(topk_view_bounds(view, key, &bounds)) || !valid);
+	REQUIRE(!topk_failed(topk_compare(view, view, changes, &count)) || !valid);
+	value_free(value_to_datasketches(frame));
+}
+
+void
+exercise_frame(topk_bytes frame)
+{
+	const topk_bytes key = {(const uint8_t *) "a", 1};
+	bool valid = !topk_failed(topk_validate(frame));
+	topk_view view;
+
+	list_in_slices(frame, 1 + frame.length % 5, valid);
+	if (topk_failed(topk_view_open(&view, frame)))
+		return;
+	read_everything(frame, key, valid);
+
+	topk_bytes rebuilt = value_union_all(&frame, 1);
+	uint64_t total = view.header.facts.total;
+
+	REQUIRE(!valid || topk_bytes_equal(rebuilt, frame));
+	value_free(rebuilt);
+	check_result(value_add(frame, key, 1), valid && total < TOPK_MAX_TOTAL);
+	check_result(value_add(frame, key, 7), valid && total <= TOPK_MAX_TOTAL - 7);
+	check_result(value_union(frame, frame), valid && total <= TOPK_MAX_TOTAL / 2);
+	check_result(value_union_all((topk_bytes[]){frame, frame, frame}, 3),
+				 valid && total <= TOPK_MAX_TOTAL / 3);
+	check_result(value_forget(frame, key), valid);
+	check_result(value_resize(frame, TOPK_MIN_CAPACITY),
+				 valid && view.header.facts.capacity >= TOPK_MIN_CAPACITY);
+}

@@ -1,0 +1,60 @@
+/* Runs each property test on seeds 1 to its count. A failure names its seed. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "core/tests.h"
+
+#define NAMED(name) #name, test_##name
+
+static const struct
+{
+	const char *name;
+	void (*run)(uint64_t random);
+	unsigned seeds;
+} tests[] = {
+	{NAMED(frequent_items_follows_its_rule), 200},
+	{NAMED(space_saving_follows_its_rule), 200},
+	{NAMED(overflow_is_refused), 4},
+	{NAMED(frequent_items_chains), 40},
+	{NAMED(space_saving_chains), 40},
+	{NAMED(late_cut_bounds_memory), 4},
+	{NAMED(bytes_match_libc), 2},
+	{NAMED(sort_matches_qsort), 200},
+	{NAMED(select_matches_qsort), 300},
+	{NAMED(sizing_is_the_least), 2000},
+	{NAMED(siphash_vectors), 1},
+	{NAMED(colliding_keys_take_few_probes), 2},
+	{NAMED(colliding_keys_count_right), 10},
+	{NAMED(ordinary_keys_stay_on_the_fast_hash), 2},
+	{NAMED(damage_is_contained), 150},
+};
+
+static char failure[200];
+
+static void
+report_failure(int signal_number)
+{
+	(void) signal_number;
+	_exit(write(STDERR_FILENO, failure, strlen(failure)) < 0 ? 2 : 1);
+}
+
+int
+main(void)
+{
+	size_t count = sizeof(tests) / sizeof(tests[0]);
+
+	signal(SIGABRT, report_failure);
+	setvbuf(stdout, NULL, _IOLBF, 0);
+	for (size_t i = 0; i < count; i++)
+	{
+		for (unsigned seed = 1; seed <= tests[i].seeds; seed++)
+		{
+			snprintf(failure, sizeof(failure), "FAILED %s, seed %u\n", tests[i].name, seed);
+			host_choose_secret(seed);
+			tests[i].run(seed);
+		}
+		printf("ok %s\n", tests[i].name);
+	}
+	printf("core: %zu passed, 0 failed\n", count);
+	return 0;
+}

@@ -1,0 +1,27 @@
+/* A test takes the state of its random numbers, and aborts where it fails. */
+#ifndef TEST_TESTS_H
+#define TEST_TESTS_H
+
+#include "core/streams.h"
+
+extern void test_frequent_items_follows_its_rule(uint64_t random);
+extern void test_space_saving_follows_its_rule(uint64_t random);
+extern void test_overflow_is_refused(uint64_t random);
+
+extern void test_frequent_items_chains(uint64_t random);
+extern void test_space_saving_chains(uint64_t random);
+extern void test_late_cut_bounds_memory(uint64_t random);
+
+extern void test_bytes_match_libc(uint64_t random);
+extern void test_sort_matches_qsort(uint64_t random);
+extern void test_select_matches_qsort(uint64_t random);
+extern void test_sizing_is_the_least(uint64_t random);
+
+extern void test_siphash_vectors(uint64_t random);
+extern void test_colliding_keys_take_few_probes(uint64_t random);
+extern void test_colliding_keys_count_right(uint64_t random);
+extern void test_ordinary_keys_stay_on_the_fast_hash(uint64_t random);
+
+extern void test_damage_is_contained(uint64_t random);
+
+#endif
