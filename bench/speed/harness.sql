@@ -14,7 +14,9 @@ CREATE FUNCTION race(section text, operation text, dataset text, units float8,
                      VARIADIC contenders text[]) RETURNS void
 BEGIN ATOMIC
   INSERT INTO cases (section, operation, dataset, units, contender, query)
-  SELECT section, operation, dataset, units, contenders[i], contenders[i + 1]
+  SELECT section, operation, dataset, units, contenders[i],
+         -- Counted, or the caller would spend its time on keeping the results.
+         regexp_replace(contenders[i + 1], '(SELECT.*)', 'SELECT count(result) FROM (\1) q (result)')
   FROM generate_series(1, cardinality(contenders), 2) i
   WHERE has(split_part(contenders[i], ' ', 1)) AND contenders[i + 1] IS NOT NULL;
 END;

@@ -1,8 +1,8 @@
 /* A join of two frames on their keys, with the counter table as its hash. */
 #include "changes.h"
 
+#include "feed.h"
 #include "sort.h"
-#include "table.h"
 
 /* Adding this turns signed order into unsigned order. */
 #define SIGN_BIAS ((uint64_t) 1 << 63)
@@ -30,22 +30,22 @@ typedef struct join
 static topk_status
 join_side(join *both, enum side side, topk_view view)
 {
-	topk_entry entry;
+	topk_feed feed;
+	topk_fed fed;
 
-	while (topk_view_next(&view, &entry))
+	topk_feed_open(&feed, &view, &both->table);
+	while (topk_feed_next(&feed, 1, &fed))
 	{
-		topk_probe probe;
-		uint32_t position = topk_table_find(&both->table, entry.key, &probe);
+		joined_key *joined = &both->keys[fed.position - 1];
 
-		if (!position)
+		if (fed.added)
 		{
-			position = topk_table_append(&both->table, entry.key, probe, 1);
-			both->keys[position - 1] = both->unheld;
-			both->keys[position - 1].key = entry.key;
+			*joined = both->unheld;
+			joined->key = fed.entry->key;
 		}
-		both->keys[position - 1].ranges[side] = topk_view_range(&view, &entry);
+		joined->ranges[side] = topk_view_range(&view, fed.entry);
 	}
-	return view.status;
+	return feed.view.status;
 }
 
 static topk_change

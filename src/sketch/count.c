@@ -107,22 +107,17 @@ count_safe_hits(topk_batch *batch, topk_table *table, uint64_t safe)
 		uint32_t row;
 		uint32_t position;
 	} likely[TOPK_BATCH_ROWS];
-	const uint32_t *index = table->index;
-	uint32_t mask = table->mask;
+	const topk_table fixed = *table;
 	size_t count = 0;
 
 	for (uint32_t i = 1, size = batch->size; i <= size; i++)
 	{
-		uint32_t hash = batch->rows[i].hash;
-		uint32_t position = index[hash & mask] ^ (hash & ~mask);
+		uint32_t position = topk_table_first_candidate(&fixed, batch->rows[i].hash);
 
 		likely[count].row = i;
 		likely[count].position = position;
-		count += position - 1 < mask;
+		count += position > 0;
 	}
-
-	const topk_table fixed = *table;
-
 	for (size_t i = 0; i < count; i++)
 	{
 		topk_counter *row = &batch->rows[likely[i].row];
@@ -153,11 +148,8 @@ count_the_rest(const topk_batch *batch, topk_sketch *sketch, topk_algorithm algo
 	for (size_t i = 0; i < count; i++)
 	{
 		topk_bytes key = row_key(batch, rest[i]);
-		uint32_t hash = rest[i]->hash;
+		uint32_t hash = topk_table_rehash(&sketch->table, key, rest[i]->hash, hashed_with);
 
-		/* An earlier row may have moved the table to its strong hash. */
-		if (TOPK_UNLIKELY(sketch->table.fast_secret != hashed_with))
-			hash = topk_hash_other(sketch->table.fast_secret, key);
 		count_row(sketch, algorithm, key, hash, rest[i]->count);
 	}
 }

@@ -1,8 +1,6 @@
 /* Reading and writing DataSketches images. */
 #include "datasketches.h"
 
-#include "merge.h"
-
 enum
 {
 	AT_PREAMBLE_WORDS = 0,
@@ -59,7 +57,19 @@ check_preamble(topk_bytes image)
 	return topk_ok();
 }
 
-/* Java can write a key twice, so the items are summed as in a union. */
+/* Java can write a key twice, and then its counts add up. */
+static void
+add_item(topk_sketch *sketch, topk_bytes key, uint64_t count)
+{
+	topk_probe probe;
+	uint32_t position = topk_table_find(&sketch->table, key, &probe);
+
+	if (position)
+		sketch->table.counters[position].count += count;
+	else
+		topk_table_append(&sketch->table, key, probe, sketch->floor + count);
+}
+
 static topk_status
 read_items(topk_bytes image, uint32_t items, topk_sketch *sketch)
 {
@@ -81,7 +91,7 @@ read_items(topk_bytes image, uint32_t items, topk_sketch *sketch)
 			return topk_malformed("a key has a count of zero");
 		if (count > allowance)
 			return topk_malformed("counts and error exceed the total");
-		topk_merge_entry(sketch, (topk_entry){key, count, count});
+		add_item(sketch, key, count);
 		at = key.data + key.length;
 		key_bytes -= key.length;
 		allowance -= count;

@@ -1,6 +1,8 @@
 /* The one merge, and when each kind of union sheds keys. */
 #include "merge.h"
 
+#include "feed.h"
+
 /*
  * Each cut adds to the error, so a union of many waits until it holds this
  * multiple of the key limit, and then keeps half.
@@ -8,10 +10,12 @@
 #define LATE_CUT_FACTOR 8
 
 static topk_status
-sum(topk_sketch *sketch, topk_view view)
+sum(topk_sketch *sketch, const topk_view *view)
 {
-	const topk_facts *facts = &view.header.facts;
-	topk_entry entry;
+	const topk_facts *facts = &view->header.facts;
+	topk_table *table = &sketch->table;
+	topk_feed feed;
+	topk_fed fed;
 
 	if (!topk_facts_mergeable(&sketch->facts, facts))
 		return topk_status_of(TOPK_MISMATCH);
@@ -20,11 +24,15 @@ sum(topk_sketch *sketch, topk_view view)
 	sketch->facts.total += facts->total;
 	sketch->facts.error += facts->error;
 
-	if (sketch->table.used == 0)
-		topk_table_reserve(&sketch->table, view.remaining, view.keys.length);
-	while (topk_view_next(&view, &entry))
-		topk_merge_entry(sketch, entry);
-	return view.status;
+	topk_feed_open(&feed, view, table);
+	while (topk_feed_next(&feed, sketch->floor, &fed))
+	{
+		table->counters[fed.position].count += fed.entry->stored;
+		if (table->notes)
+			table->notes[fed.position] = (fed.added ? sketch->floor : table->notes[fed.position]) +
+				fed.entry->stored - fed.entry->lower;
+	}
+	return feed.view.status;
 }
 
 topk_status
@@ -33,13 +41,13 @@ topk_merge_first(topk_sketch *sketch, const topk_view *view)
 	const topk_facts *facts = &view->header.facts;
 
 	topk_sketch_init(sketch, facts->algorithm, facts->capacity);
-	return sum(sketch, *view);
+	return sum(sketch, view);
 }
 
 topk_status
 topk_merge_pair(topk_sketch *sketch, const topk_view *view)
 {
-	topk_status status = sum(sketch, *view);
+	topk_status status = sum(sketch, view);
 
 	if (sketch->facts.algorithm == TOPK_FREQUENT_ITEMS &&
 		sketch->table.used > sketch->key_limit)
@@ -50,7 +58,7 @@ topk_merge_pair(topk_sketch *sketch, const topk_view *view)
 topk_status
 topk_merge_many(topk_sketch *sketch, const topk_view *view)
 {
-	topk_status status = sum(sketch, *view);
+	topk_status status = sum(sketch, view);
 
 	if (topk_failed(status))
 		return status;

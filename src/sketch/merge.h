@@ -17,22 +17,4 @@ extern topk_status topk_merge_pair(topk_sketch *sketch, const topk_view *view);
 /* One more of many frames, in memory that their number does not affect. */
 extern topk_status topk_merge_many(topk_sketch *sketch, const topk_view *view);
 
-TOPK_INLINE void
-topk_merge_entry(topk_sketch *sketch, topk_entry entry)
-{
-	topk_table *table = &sketch->table;
-	topk_probe probe;
-	uint32_t position = topk_table_find(table, entry.key, &probe);
-
-	if (!position)
-	{
-		position = topk_table_append(table, entry.key, probe, sketch->floor);
-		if (table->notes)
-			table->notes[position] = sketch->floor;
-	}
-	table->counters[position].count += entry.stored;
-	if (table->notes)
-		table->notes[position] += entry.stored - entry.lower;
-}
-
 #endif

@@ -1,8 +1,7 @@
 /* The rules that a view leaves out: checksum, order, twins, one encoding. */
 #include "validate.h"
 
-#include "table.h"
-#include "view.h"
+#include "feed.h"
 
 static topk_status
 check_encoding(const topk_header *header, uint64_t largest)
@@ -18,28 +17,27 @@ check_encoding(const topk_header *header, uint64_t largest)
 }
 
 static topk_status
-check_entries(topk_view view, topk_table *seen)
+check_entries(const topk_view *view, topk_table *seen)
 {
 	topk_entry previous = {.stored = UINT64_MAX};
-	topk_entry entry;
 	uint64_t largest = 0;
+	topk_feed feed;
+	topk_fed fed;
 
-	for (; topk_view_next(&view, &entry); previous = entry)
+	topk_feed_open(&feed, view, seen);
+	for (; topk_feed_next(&feed, 1, &fed); previous = *fed.entry)
 	{
-		topk_probe probe;
-
-		if (topk_table_find(seen, entry.key, &probe))
+		if (!fed.added)
 			return topk_malformed("a key stands twice");
-		if (!topk_entry_precedes(&previous, &entry))
+		if (!topk_entry_precedes(&previous, fed.entry))
 			return topk_malformed("entries are out of order");
-		topk_table_append(seen, entry.key, probe, 1);
-		largest = entry.lower > largest ? entry.lower : largest;
+		largest = fed.entry->lower > largest ? fed.entry->lower : largest;
 	}
-	if (topk_failed(view.status))
-		return view.status;
-	if (view.keys.length > 0)
+	if (topk_failed(feed.view.status))
+		return feed.view.status;
+	if (feed.view.keys.length > 0)
 		return topk_malformed("bytes follow the last key");
-	return check_encoding(&view.header, largest);
+	return check_encoding(&view->header, largest);
 }
 
 topk_status
@@ -61,8 +59,7 @@ topk_validate(topk_bytes frame)
 	topk_table seen;
 
 	topk_table_init(&seen, false);
-	topk_table_reserve(&seen, view.header.size, view.keys.length);
-	status = check_entries(view, &seen);
+	status = check_entries(&view, &seen);
 	topk_table_free(&seen);
 	return status;
 }

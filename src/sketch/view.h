@@ -50,6 +50,7 @@ TOPK_INLINE bool
 topk_view_fail(topk_view *view, const char *rule)
 {
 	view->status = topk_malformed(rule);
+	view->remaining = 0;
 	return false;
 }
 
