@@ -76,10 +76,9 @@ list_heaviest(FunctionCallInfo fcinfo, key_output output)
 {
 	uint32 limit = PG_NARGS() > 1 ? topk_row_limit_argument(fcinfo, 1) : PG_INT32_MAX;
 	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), limit + 1);
-	uint64 runner_up = draft.size > limit ? draft.entries[limit].stored : 0;
 
 	return return_entries(fcinfo, &draft, Min(draft.size, limit),
-						  runner_up + draft.facts.error, output);
+						  topk_draft_bar(&draft, limit), output);
 }
 
 PG_FUNCTION_INFO_V1(topk_list);

@@ -30,6 +30,13 @@ extern void topk_draft_settle(topk_draft *draft);
 extern topk_status topk_draft_resize(topk_draft *draft, uint32_t capacity);
 extern void topk_draft_forget(topk_draft *draft, topk_bytes key);
 
+/* The lower bound that proves a key to be in the true top n. */
+static inline uint64_t
+topk_draft_bar(const topk_draft *draft, uint32_t n)
+{
+	return (draft->size > n ? draft->entries[n].stored : 0) + draft->facts.error;
+}
+
 static inline topk_header
 topk_draft_header(const topk_draft *draft)
 {

@@ -1,0 +1,41 @@
+/* A stream of weighted keys, with the exact answers about it. */
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include "core/values.h"
+
+typedef struct workload_row
+{
+	uint32_t key; /* its position in the table */
+	uint64_t weight;
+} workload_row;
+
+typedef struct workload
+{
+	topk_sketch exact; /* too large ever to purge */
+	topk_bytes answer; /* its frame */
+	workload_row *rows;
+	size_t length;
+	size_t room;
+} workload;
+
+/*
+ * A million draws from a Zipf law over 100,000 keys of 16 bytes. The ranks go
+ * to other keys in each of the epochs, which get shorter and shorter.
+ */
+extern void workload_draw(workload *stream, double exponent, unsigned epochs);
+
+/* Lines of a key and, after a tab, an optional weight. Exits on a bad one. */
+extern void workload_read(workload *stream, const char *path);
+extern void workload_free(workload *stream);
+
+extern uint64_t workload_count(const workload *stream, topk_bytes key);
+
+/* The n-th largest count, or the smallest if there are fewer keys. */
+extern uint64_t workload_nth_count(const workload *stream, uint32_t n);
+
+/* A sketch of each of some consecutive parts, and then their union. */
+extern topk_bytes workload_sketch(const workload *stream, topk_algorithm algorithm,
+								  uint32_t capacity, size_t parts);
+
+#endif
