@@ -9,14 +9,15 @@ typedef struct candidate
 } candidate;
 
 static uint32_t
-count_and_estimate(uint32_t cells[COUNT_MIN_ROWS][COUNT_MIN_COLUMNS], topk_bytes key,
-				   uint32_t weight)
+count_and_estimate(uint32_t cells[COUNT_MIN_ROWS][COUNT_MIN_COLUMNS],
+				   topk_bytes key, uint32_t weight)
 {
 	uint32_t estimate = UINT32_MAX;
 
 	for (int row = 0; row < COUNT_MIN_ROWS; row++)
 	{
-		uint32_t *cell = &cells[row][XXH64(key.data, key.length, row) % COUNT_MIN_COLUMNS];
+		uint32_t *cell =
+			&cells[row][XXH64(key.data, key.length, row) % COUNT_MIN_COLUMNS];
 
 		*cell += weight;
 		estimate = *cell < estimate ? *cell : estimate;
@@ -36,7 +37,8 @@ offer(candidate heap[TOP], candidate offered)
 		return;
 	for (size_t child = 2 * at + 1; child < TOP; at = child, child = 2 * at + 1)
 	{
-		child += child + 1 < TOP && heap[child + 1].estimate < heap[child].estimate;
+		child +=
+			child + 1 < TOP && heap[child + 1].estimate < heap[child].estimate;
 		if (heap[child].estimate >= offered.estimate)
 			break;
 		heap[at] = heap[child];
@@ -52,12 +54,17 @@ count_min_overestimate(const workload *stream)
 	candidate heap[TOP] = {{0}};
 	uint64_t largest = 0;
 
-	for (const workload_row *row = stream->rows; row < stream->rows + stream->length; row++)
-		offer(heap, (candidate){row->key, count_and_estimate(cells, topk_table_key(keys, row->key),
-															 row->weight)});
+	for (const workload_row *row = stream->rows;
+		 row < stream->rows + stream->length; row++)
+		offer(heap,
+			  (candidate){row->key, count_and_estimate(
+										cells, topk_table_key(keys, row->key),
+										row->weight)});
 	for (size_t i = 0; i < TOP; i++)
 	{
-		uint64_t over = heap[i].estimate - workload_count(stream, topk_table_key(keys, heap[i].key));
+		uint64_t over =
+			heap[i].estimate -
+			workload_count(stream, topk_table_key(keys, heap[i].key));
 
 		largest = over > largest ? over : largest;
 	}

@@ -24,8 +24,9 @@ static const struct
 	unsigned found;
 	uint64_t overestimate;
 } published[] = {
-	{1.1, 10, 96162, 1, 96160}, {1.1, 20, 44587, 4, 44580}, {1.1, 50, 15695, 7, 15634},
-	{1.1, 100, 7026, 10, 4},	{1.1, 200, 3120, 10, 0},	{0.8, 200, 0, 8, 4378},
+	{1.1, 10, 96162, 1, 96160}, {1.1, 20, 44587, 4, 44580},
+	{1.1, 50, 15695, 7, 15634}, {1.1, 100, 7026, 10, 4},
+	{1.1, 200, 3120, 10, 0},	{0.8, 200, 0, 8, 4378},
 	{0.8, 500, 0, 10, 0},
 };
 
@@ -34,8 +35,10 @@ static const struct
 	const char *name;
 	double exponent;
 	unsigned epochs;
-} streams[] = {
-	{"Zipf 0.8", 0.8, 1}, {"Zipf 1.1", 1.1, 1}, {"Zipf 1.5", 1.5, 1}, {"drifting", 1.1, 20}};
+} streams[] = {{"Zipf 0.8", 0.8, 1},
+			   {"Zipf 1.1", 1.1, 1},
+			   {"Zipf 1.5", 1.5, 1},
+			   {"drifting", 1.1, 20}};
 
 /* False if a smallest count is more than 1% off. */
 static bool
@@ -43,8 +46,9 @@ reproduce_published(void)
 {
 	bool close = true;
 
-	puts("Space-Saving: ours / published\n\n"
-		 "exponent  slots      smallest count  of top 10  largest overestimate");
+	puts(
+		"Space-Saving: ours / published\n\n"
+		"exponent  slots      smallest count  of top 10  largest overestimate");
 	for (size_t i = 0; i < LENGTH_OF(published); i++)
 	{
 		double expected = (double) published[i].smallest_count;
@@ -52,15 +56,19 @@ reproduce_published(void)
 
 		workload_draw(&stream, published[i].exponent, 1);
 
-		topk_bytes value = workload_sketch(&stream, TOPK_SPACE_SAVING, published[i].slots, 1);
+		topk_bytes value =
+			workload_sketch(&stream, TOPK_SPACE_SAVING, published[i].slots, 1);
 		score top = score_top(&stream, value, 10);
-		uint64_t smallest = score_top(&stream, value, published[i].slots).smallest_count;
+		uint64_t smallest =
+			score_top(&stream, value, published[i].slots).smallest_count;
 
-		printf("%8.1f %6u %10" PRIu64 " / %6.0" PRIu64 " %5.0f / %2u %13" PRIu64 " / %5" PRIu64 "\n",
-			   published[i].exponent, published[i].slots, smallest, published[i].smallest_count,
-			   top.recall / 10, published[i].found, top.largest_overestimate,
-			   published[i].overestimate);
-		close &= expected == 0 || fabs((double) smallest - expected) <= expected / 100;
+		printf("%8.1f %6u %10" PRIu64 " / %6.0" PRIu64 " %5.0f / %2u %13" PRIu64
+			   " / %5" PRIu64 "\n",
+			   published[i].exponent, published[i].slots, smallest,
+			   published[i].smallest_count, top.recall / 10, published[i].found,
+			   top.largest_overestimate, published[i].overestimate);
+		close &= expected == 0 ||
+				 fabs((double) smallest - expected) <= expected / 100;
 		value_free(value);
 		workload_free(&stream);
 	}
@@ -76,27 +84,33 @@ compare_with_count_min(void)
 
 	topk_bytes value = workload_sketch(&stream, TOPK_SPACE_SAVING, 200, 1);
 
-	printf("\nAt Zipf 1.1: bytes, and the largest overestimate in the top 10\n\n"
-		   "Count-Min, counters alone     %6zu %4" PRIu64 "   (published: 54380, 71)\n"
-		   "Space-Saving, 200 slots, stored %4zu %4" PRIu64 "   (published: 4800, 0)\n",
-		   COUNT_MIN_BYTES, count_min_overestimate(&stream), value.length,
-		   score_top(&stream, value, 10).largest_overestimate);
+	printf(
+		"\nAt Zipf 1.1: bytes, and the largest overestimate in the top 10\n\n"
+		"Count-Min, counters alone     %6zu %4" PRIu64
+		"   (published: 54380, 71)\n"
+		"Space-Saving, 200 slots, stored %4zu %4" PRIu64
+		"   (published: 4800, 0)\n",
+		COUNT_MIN_BYTES, count_min_overestimate(&stream), value.length,
+		score_top(&stream, value, 10).largest_overestimate);
 	value_free(value);
 	workload_free(&stream);
 }
 
-/* A sketch that, when full, stores as many bytes as frequent items at this capacity. */
+/* A sketch that, when full, stores as many bytes as frequent items at this
+ * capacity. */
 static topk_bytes
-sketch_of_equal_bytes(const workload *stream, topk_algorithm algorithm, uint32_t capacity,
-					  size_t parts)
+sketch_of_equal_bytes(const workload *stream, topk_algorithm algorithm,
+					  uint32_t capacity, size_t parts)
 {
 	const topk_table *keys = &stream->exact.table;
 	double key_bytes = (double) topk_table_key_bytes(keys) / keys->used;
-	double entry_bytes = key_bytes + TOPK_LENGTH_BYTES + TOPK_NARROW_COUNT_BYTES;
+	double entry_bytes =
+		key_bytes + TOPK_LENGTH_BYTES + TOPK_NARROW_COUNT_BYTES;
 	uint32_t limit = topk_key_limit(&(topk_facts){.capacity = capacity});
 
 	if (algorithm == TOPK_SPACE_SAVING)
-		capacity = (uint32_t) (limit * entry_bytes / (entry_bytes + TOPK_NARROW_COUNT_BYTES));
+		capacity = (uint32_t) (limit * entry_bytes /
+							   (entry_bytes + TOPK_NARROW_COUNT_BYTES));
 	return workload_sketch(stream, algorithm, capacity, parts);
 }
 
@@ -106,18 +120,23 @@ compare_algorithms(const workload *stream, const char *name)
 	static const size_t part_counts[] = {1, 24, 720, 5000};
 
 	printf("\n%s: %zu rows, %u keys\n\n"
-		   "                                      recall %%    guaranteed %%    widest bracket\n"
-		   "parts  algorithm       size  bytes    10   100      10   100       10      100\n",
+		   "                                      recall %%    guaranteed %%   "
+		   " widest bracket\n"
+		   "parts  algorithm       size  bytes    10   100      10   100       "
+		   "10      100\n",
 		   name, stream->length, stream->exact.table.used);
 	for (size_t i = 0; i < 2 * LENGTH_OF(part_counts); i++)
 	{
-		topk_bytes value = sketch_of_equal_bytes(stream, i % 2, COMPARED_CAPACITY, part_counts[i / 2]);
+		topk_bytes value = sketch_of_equal_bytes(
+			stream, i % 2, COMPARED_CAPACITY, part_counts[i / 2]);
 		score ten = score_top(stream, value, 10);
 		score hundred = score_top(stream, value, 100);
 
-		printf("%5zu  %-14s %5u %6zu %5.0f %5.0f %7.0f %5.0f %8" PRIu64 " %8" PRIu64 "\n",
-			   part_counts[i / 2], algorithm_names[i % 2], value_view(value).header.facts.capacity,
-			   value.length, ten.recall, hundred.recall, ten.guaranteed, hundred.guaranteed,
+		printf("%5zu  %-14s %5u %6zu %5.0f %5.0f %7.0f %5.0f %8" PRIu64
+			   " %8" PRIu64 "\n",
+			   part_counts[i / 2], algorithm_names[i % 2],
+			   value_view(value).header.facts.capacity, value.length,
+			   ten.recall, hundred.recall, ten.guaranteed, hundred.guaranteed,
 			   ten.widest_bracket, hundred.widest_bracket);
 		value_free(value);
 	}
@@ -131,9 +150,11 @@ write_plot_data(FILE *file, const workload *stream, const char *name)
 	for (uint32_t capacity = 64; capacity <= 32768; capacity *= 2)
 		for (int algorithm = 0; algorithm < 2; algorithm++)
 		{
-			topk_bytes value = sketch_of_equal_bytes(stream, algorithm, capacity, 1);
+			topk_bytes value =
+				sketch_of_equal_bytes(stream, algorithm, capacity, 1);
 
-			fprintf(file, "%zu\t%.0f%c", value.length, score_top(stream, value, 100).guaranteed,
+			fprintf(file, "%zu\t%.0f%c", value.length,
+					score_top(stream, value, 100).guaranteed,
 					algorithm ? '\n' : '\t');
 			value_free(value);
 		}
@@ -164,7 +185,8 @@ run_on_made_streams(const char *plot_path)
 		workload_free(&stream);
 	}
 	if (!reproduced)
-		fputs("a smallest count is more than 1% from the published one\n", stderr);
+		fputs("a smallest count is more than 1% from the published one\n",
+			  stderr);
 	return fclose(plot) == 0 && reproduced ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -177,7 +199,8 @@ main(int argc, char **argv)
 		return run_on_made_streams(argv[2]);
 	if (argc != 2)
 	{
-		fputs("usage: accuracy KEYS_FILE | accuracy --plot-data OUTPUT_FILE\n", stderr);
+		fputs("usage: accuracy KEYS_FILE | accuracy --plot-data OUTPUT_FILE\n",
+			  stderr);
 		return EXIT_FAILURE;
 	}
 	workload_read(&stream, argv[1]);

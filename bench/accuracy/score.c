@@ -29,8 +29,10 @@ score_top(const workload *stream, topk_bytes value, uint32_t n)
 		REQUIRE(entry.lower < bar || exact >= nth_count);
 		result.recall += exact >= nth_count ? share_of_row : 0;
 		result.guaranteed += entry.lower >= bar ? share_of_row : 0;
-		result.widest_bracket = greater(result.widest_bracket, count - entry.lower);
-		result.largest_overestimate = greater(result.largest_overestimate, count - exact);
+		result.widest_bracket =
+			greater(result.widest_bracket, count - entry.lower);
+		result.largest_overestimate =
+			greater(result.largest_overestimate, count - exact);
 		result.smallest_count = count;
 	}
 	topk_draft_free(&draft);

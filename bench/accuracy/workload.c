@@ -29,10 +29,11 @@ append(workload *stream, topk_bytes key, uint64_t weight)
 	if (stream->length == stream->room)
 	{
 		stream->room = 2 * stream->room + 1;
-		stream->rows = topk_host_resize(stream->rows, stream->room * sizeof(workload_row));
+		stream->rows =
+			topk_host_resize(stream->rows, stream->room * sizeof(workload_row));
 	}
-	stream->rows[stream->length++] =
-		(workload_row){topk_table_find(&stream->exact.table, key, &probe), weight};
+	stream->rows[stream->length++] = (workload_row){
+		topk_table_find(&stream->exact.table, key, &probe), weight};
 	return true;
 }
 
@@ -56,7 +57,8 @@ workload_free(workload *stream)
 static uint32_t
 draw_rank(const double *cumulative, uint64_t *random)
 {
-	double point = ldexp((double) random_next(random), -64) * cumulative[KEYS - 1];
+	double point =
+		ldexp((double) random_next(random), -64) * cumulative[KEYS - 1];
 	uint32_t low = 0;
 
 	for (uint32_t high = KEYS - 1; low < high;)
@@ -84,11 +86,13 @@ workload_draw(workload *stream, double exponent, unsigned epochs)
 	for (uint64_t i = 0; i < DRAWS; i++)
 	{
 		uint64_t epoch = epochs * i * i / DRAWS / DRAWS;
-		uint64_t number = (draw_rank(cumulative, &random) + epoch * KEYS / epochs) % KEYS;
+		uint64_t number =
+			(draw_rank(cumulative, &random) + epoch * KEYS / epochs) % KEYS;
 		char key[17];
 
 		/* Scrambled, so that the order of ties says nothing of the rank. */
-		snprintf(key, sizeof(key), "%016llx", (unsigned long long) random_next(&number));
+		snprintf(key, sizeof(key), "%016llx",
+				 (unsigned long long) random_next(&number));
 		REQUIRE(append(stream, (topk_bytes){(uint8_t *) key, 16}, 1));
 	}
 	finish(stream);
@@ -102,7 +106,8 @@ read_line(workload *stream, char *line, bool is_last)
 	const char *ending = line + length + (line[length] == '\r');
 
 	if (strcmp(ending, "\n") != 0 && !(is_last && *ending == '\0'))
-		return "not a line of up to 1 MB of UTF-8 or 8-bit text, ending in LF or CRLF";
+		return "not a line of up to 1 MB of UTF-8 or 8-bit text, ending in LF "
+			   "or CRLF";
 	line[length] = '\0';
 
 	size_t key_length = strcspn(line, "\t");
@@ -114,10 +119,13 @@ read_line(workload *stream, char *line, bool is_last)
 
 		errno = 0;
 		weight = strtoll(line + key_length + 1, &end, 10);
-		if (errno != 0 || weight < 0 || end == line + key_length + 1 || end[strspn(end, " ")])
-			return "the weight after the tab is not a whole number of 0 or more";
+		if (errno != 0 || weight < 0 || end == line + key_length + 1 ||
+			end[strspn(end, " ")])
+			return "the weight after the tab is not a whole number of 0 or "
+				   "more";
 	}
-	if (weight > 0 && !append(stream, (topk_bytes){(uint8_t *) line, key_length}, weight))
+	if (weight > 0 &&
+		!append(stream, (topk_bytes){(uint8_t *) line, key_length}, weight))
 		return "too many keys, or too much weight, to count exactly";
 	return NULL;
 }
@@ -147,7 +155,8 @@ workload_read(workload *stream, const char *path)
 	while (!problem && gzgets(file, line, sizeof(line)))
 	{
 		size_t mark = strlen(BYTE_ORDER_MARK);
-		bool marked = number++ == 0 && strncmp(line, BYTE_ORDER_MARK, mark) == 0;
+		bool marked =
+			number++ == 0 && strncmp(line, BYTE_ORDER_MARK, mark) == 0;
 
 		problem = read_line(stream, marked ? line + mark : line, gzeof(file));
 		all_csv &= !*line || ends_in_csv_weight(line);
@@ -189,8 +198,8 @@ workload_nth_count(const workload *stream, uint32_t n)
 }
 
 topk_bytes
-workload_sketch(const workload *stream, topk_algorithm algorithm, uint32_t capacity,
-				size_t parts)
+workload_sketch(const workload *stream, topk_algorithm algorithm,
+				uint32_t capacity, size_t parts)
 {
 	topk_bytes *values = topk_host_allocate(parts * sizeof(*values));
 	size_t at = 0;

@@ -35,7 +35,8 @@ extern uint64_t workload_count(const workload *stream, topk_bytes key);
 extern uint64_t workload_nth_count(const workload *stream, uint32_t n);
 
 /* A sketch of each of some consecutive parts, and then their union. */
-extern topk_bytes workload_sketch(const workload *stream, topk_algorithm algorithm,
-								  uint32_t capacity, size_t parts);
+extern topk_bytes workload_sketch(const workload *stream,
+								  topk_algorithm algorithm, uint32_t capacity,
+								  size_t parts);
 
 #endif

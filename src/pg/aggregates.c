@@ -54,7 +54,8 @@ create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
 	MemoryContext context;
 
 	if (!AggCheckCallContext(fcinfo, &context))
-		elog(ERROR, "topk aggregate support function called outside an aggregate");
+		elog(ERROR,
+			 "topk aggregate support function called outside an aggregate");
 
 	MemoryContext previous = MemoryContextSwitchTo(context);
 	aggregate_state *state = palloc(sizeof(*state));
@@ -79,12 +80,15 @@ refuse_changed_sizing(topk_algorithm algorithm)
 TOPK_INLINE double
 sizing_argument(FunctionCallInfo fcinfo, topk_algorithm algorithm)
 {
-	return algorithm == TOPK_SPACE_SAVING ? PG_GETARG_INT32(2) : PG_GETARG_FLOAT8(2);
+	return algorithm == TOPK_SPACE_SAVING ? PG_GETARG_INT32(2)
+										  : PG_GETARG_FLOAT8(2);
 }
 
-/* For a group's first row, and for a row whose sizing differs from that one's. */
+/* For a group's first row, and for a row whose sizing differs from that one's.
+ */
 static pg_noinline aggregate_state *
-start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
+start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
+			   topk_key_type type)
 {
 	uint32 capacity = algorithm == TOPK_SPACE_SAVING
 						  ? topk_capacity_argument(fcinfo, 2, algorithm)
@@ -94,8 +98,8 @@ start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type 
 		refuse_changed_sizing(algorithm);
 	topk_check_collation(fcinfo);
 
-	aggregate_state *state =
-		create_state(fcinfo, algorithm, capacity, sizing_argument(fcinfo, algorithm));
+	aggregate_state *state = create_state(fcinfo, algorithm, capacity,
+										  sizing_argument(fcinfo, algorithm));
 
 	state->key_type = type;
 	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
@@ -105,14 +109,16 @@ start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type 
 
 /* The transition: (state, key, epsilon or slots [, weight]). */
 static pg_noinline Datum
-count_any_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
+count_any_row(FunctionCallInfo fcinfo, topk_algorithm algorithm,
+			  topk_key_type type)
 {
 	aggregate_state *state = state_argument(fcinfo);
 	uint64 weight = PG_ARGISNULL(1) ? 0 : topk_weight_argument(fcinfo, 3);
 
 	if (weight == 0)
 		return return_state_unchanged(fcinfo);
-	if (!state || PG_ARGISNULL(2) || sizing_argument(fcinfo, algorithm) != state->sizing)
+	if (!state || PG_ARGISNULL(2) ||
+		sizing_argument(fcinfo, algorithm) != state->sizing)
 		state = start_counting(fcinfo, algorithm, type);
 
 	topk_bytes key = topk_key_counted(&PG_GETARG_DATUM(1), type);
@@ -142,7 +148,8 @@ count_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
 
 	if (PG_NARGS() > 3)
 		weight = PG_ARGISNULL(3) ? 0 : PG_GETARG_INT64(3);
-	if (unlikely(PG_ARGISNULL(0) | PG_ARGISNULL(1) | PG_ARGISNULL(2)) || unlikely(weight <= 0) ||
+	if (unlikely(PG_ARGISNULL(0) | PG_ARGISNULL(1) | PG_ARGISNULL(2)) ||
+		unlikely(weight <= 0) ||
 		unlikely(sizing_argument(fcinfo, algorithm) != state->sizing) ||
 		unlikely(state->rows_until_batching > 0 || state->converts_text) ||
 		unlikely(topk_key_is_toasted(PG_GETARG_DATUM(1), type)))
@@ -262,7 +269,8 @@ topk_state_deserialize(PG_FUNCTION_ARGS)
 	size_t prefix = Min(sizeof(partial->sizing), serialized.length);
 
 	memcpy(&partial->sizing, serialized.data, prefix);
-	topk_check(topk_view_open(&partial->view, (topk_bytes){serialized.data + prefix,
-														   serialized.length - prefix}));
+	topk_check(topk_view_open(
+		&partial->view,
+		(topk_bytes){serialized.data + prefix, serialized.length - prefix}));
 	PG_RETURN_POINTER(partial);
 }

@@ -24,13 +24,14 @@ topk_epsilon_argument(FunctionCallInfo fcinfo, int argument,
 	topk_facts finest = {.algorithm = algorithm, .capacity = TOPK_MAX_CAPACITY};
 
 	if (!(epsilon > 0 && epsilon < 1))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("epsilon must be greater than 0 and less than 1"),
-				epsilon >= 1 && epsilon <= TOPK_MAX_CAPACITY
-					? errhint("Epsilon is the error as a share of the total, such "
-							  "as 0.001. For the top %.0f, pass %.0f to topk_list.",
-							  epsilon, epsilon)
-					: 0);
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("epsilon must be greater than 0 and less than 1"),
+			epsilon >= 1 && epsilon <= TOPK_MAX_CAPACITY
+				? errhint("Epsilon is the error as a share of the total, such "
+						  "as 0.001. For the top %.0f, pass %.0f to topk_list.",
+						  epsilon, epsilon)
+				: 0);
 	if (capacity == 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("epsilon is too small"),
@@ -47,10 +48,11 @@ topk_capacity_argument(FunctionCallInfo fcinfo, int argument,
 
 	require_not_null(fcinfo, argument, slots ? "slots" : "capacity");
 	if (!topk_capacity_valid(algorithm, PG_GETARG_INT32(argument)))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				slots ? errmsg("slots must be between 1 and %d", TOPK_MAX_CAPACITY)
-					  : errmsg("capacity must be a power of two between %d and %d",
-							   TOPK_MIN_CAPACITY, TOPK_MAX_CAPACITY));
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			slots ? errmsg("slots must be between 1 and %d", TOPK_MAX_CAPACITY)
+				  : errmsg("capacity must be a power of two between %d and %d",
+						   TOPK_MIN_CAPACITY, TOPK_MAX_CAPACITY));
 	return PG_GETARG_INT32(argument);
 }
 

@@ -1,4 +1,5 @@
-/* Exchange with distillate: the portable frame, bare or in its JSON envelope. */
+/* Exchange with distillate: the portable frame, bare or in its JSON envelope.
+ */
 #include "postgres.h"
 
 #include "common/base64.h"
@@ -22,10 +23,12 @@ portable_header(Datum value)
 	if (header.facts.algorithm != TOPK_FREQUENT_ITEMS)
 		topk_check(topk_status_of(TOPK_WRONG_ALGORITHM));
 	if (!header.portable)
-		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-				errmsg("counts are out of range for the portable frame"),
-				errdetail("It holds stored counts below 2^32 and totals below 2^53."),
-				errhint("Use topk_to_datasketches, or weights in larger units."));
+		ereport(
+			ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+			errmsg("counts are out of range for the portable frame"),
+			errdetail(
+				"It holds stored counts below 2^32 and totals below 2^53."),
+			errhint("Use topk_to_datasketches, or weights in larger units."));
 	return header;
 }
 
@@ -40,8 +43,9 @@ topk_to_distillate(PG_FUNCTION_ARGS)
 static JsonbValue
 json_string(const char *string, size_t length)
 {
-	return (JsonbValue){.type = jbvString,
-						.val.string = {(int) length, unconstify(char *, string)}};
+	return (JsonbValue){
+		.type = jbvString,
+		.val.string = {(int) length, unconstify(char *, string)}};
 }
 
 static void
@@ -57,7 +61,8 @@ PG_FUNCTION_INFO_V1(topk_to_json);
 Datum
 topk_to_json(PG_FUNCTION_ARGS)
 {
-	int room = pg_b64_enc_len((int) portable_header(PG_GETARG_DATUM(0)).frame_bytes);
+	int room =
+		pg_b64_enc_len((int) portable_header(PG_GETARG_DATUM(0)).frame_bytes);
 
 	if (room > MOST_BASE64_BYTES)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -66,8 +71,8 @@ topk_to_json(PG_FUNCTION_ARGS)
 
 	topk_bytes frame = topk_varlena_bytes(PG_GETARG_DATUM(0));
 	char *base64 = palloc(room);
-	int length =
-		pg_b64_encode((const void *) frame.data, (int) frame.length, base64, room);
+	int length = pg_b64_encode((const void *) frame.data, (int) frame.length,
+							   base64, room);
 	JsonbParseState *object = NULL;
 
 	pushJsonbValue(&object, WJB_BEGIN_OBJECT, NULL);
@@ -76,7 +81,8 @@ topk_to_json(PG_FUNCTION_ARGS)
 			   (JsonbValue){.type = jbvNumeric,
 							.val.numeric = int64_to_numeric(ENVELOPE_VERSION)});
 	push_field(&object, "data", json_string(base64, length));
-	PG_RETURN_JSONB_P(JsonbValueToJsonb(pushJsonbValue(&object, WJB_END_OBJECT, NULL)));
+	PG_RETURN_JSONB_P(
+		JsonbValueToJsonb(pushJsonbValue(&object, WJB_END_OBJECT, NULL)));
 }
 
 static void
@@ -88,9 +94,11 @@ require(bool holds, const char *rule)
 
 /* False where the field is missing or of another type. */
 static bool
-read_field(Jsonb *object, const char *name, enum jbvType type, JsonbValue *value)
+read_field(Jsonb *object, const char *name, enum jbvType type,
+		   JsonbValue *value)
 {
-	return getKeyJsonValueFromContainer(&object->root, name, (int) strlen(name), value) &&
+	return getKeyJsonValueFromContainer(&object->root, name, (int) strlen(name),
+										value) &&
 		   value->type == type;
 }
 
@@ -98,15 +106,16 @@ static bool
 is_tag(const JsonbValue *value)
 {
 	return value->val.string.len == strlen(ENVELOPE_TAG) &&
-		   memcmp(value->val.string.val, ENVELOPE_TAG, strlen(ENVELOPE_TAG)) == 0;
+		   memcmp(value->val.string.val, ENVELOPE_TAG, strlen(ENVELOPE_TAG)) ==
+			   0;
 }
 
 static bool
 is_version(const JsonbValue *value)
 {
-	return DatumGetBool(
-		DirectFunctionCall2(numeric_eq, NumericGetDatum(value->val.numeric),
-							NumericGetDatum(int64_to_numeric(ENVELOPE_VERSION))));
+	return DatumGetBool(DirectFunctionCall2(
+		numeric_eq, NumericGetDatum(value->val.numeric),
+		NumericGetDatum(int64_to_numeric(ENVELOPE_VERSION))));
 }
 
 PG_FUNCTION_INFO_V1(topk_from_json);
@@ -130,9 +139,11 @@ topk_from_json(PG_FUNCTION_ARGS)
 							   (void *) VARDATA(frame), room);
 	Datum value = PointerGetDatum(frame);
 
-	require(length >= 0, "field \"data\" is not padded base64 without line breaks");
+	require(length >= 0,
+			"field \"data\" is not padded base64 without line breaks");
 	SET_VARSIZE(frame, VARHDRSZ + length);
 	topk_admit(topk_varlena_bytes(value), NULL);
-	require(topk_value_header(value).portable, "it does not hold a portable frame");
+	require(topk_value_header(value).portable,
+			"it does not hold a portable frame");
 	PG_RETURN_DATUM(value);
 }

@@ -10,22 +10,24 @@ report_malformed(const char *rule, const topk_subject *subject)
 	if (!subject->input)
 		ereport(ERROR, errcode(ERRCODE_DATA_CORRUPTED),
 				errmsg("stored topk sketch is damaged: %s", rule));
-	errsave(subject->soft_errors, errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+	errsave(subject->soft_errors,
+			errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
 			errmsg("invalid %s: %s", subject->input, rule));
 }
 
 static void
 report_mismatch(const topk_facts *a, const topk_facts *b)
 {
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("cannot union a %s sketch of capacity %u with a %s sketch "
-				   "of capacity %u",
-				   topk_algorithm_name(a->algorithm), a->capacity,
-				   topk_algorithm_name(b->algorithm), b->capacity),
-			a->algorithm == b->algorithm
-				? errhint("Use topk_resize to bring both to the larger epsilon.")
-				: errhint("Build both with one algorithm; topk_resize changes "
-						  "only the capacity."));
+	ereport(
+		ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+		errmsg("cannot union a %s sketch of capacity %u with a %s sketch "
+			   "of capacity %u",
+			   topk_algorithm_name(a->algorithm), a->capacity,
+			   topk_algorithm_name(b->algorithm), b->capacity),
+		a->algorithm == b->algorithm
+			? errhint("Use topk_resize to bring both to the larger epsilon.")
+			: errhint("Build both with one algorithm; topk_resize changes "
+					  "only the capacity."));
 }
 
 void
@@ -42,27 +44,33 @@ topk_report(topk_status status, const topk_subject *subject)
 			report_mismatch(subject->facts, subject->other_facts);
 			break;
 		case TOPK_TOTAL_OVERFLOW:
-			ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-					errmsg("total of topk sketch is out of range for type bigint"));
+			ereport(
+				ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+				errmsg("total of topk sketch is out of range for type bigint"));
 			break;
 		case TOPK_TOO_LARGE:
-			errsave(subject->soft_errors, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+			errsave(subject->soft_errors,
+					errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 					errmsg("topk sketch would exceed %d MB", TOPK_MAX_FRAME_MB),
 					errhint("Hold fewer keys, or count digests of long keys."));
 			break;
 		case TOPK_TOO_FINE:
-			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("cannot resize sketch to capacity %u",
-						   subject->facts->capacity),
-					errdetail("Its error of %llu is more than that capacity allows.",
-							  (unsigned long long) subject->facts->error),
-					errhint("Resize the finer sketches to a larger epsilon instead."));
+			ereport(
+				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("cannot resize sketch to capacity %u",
+					   subject->facts->capacity),
+				errdetail(
+					"Its error of %llu is more than that capacity allows.",
+					(unsigned long long) subject->facts->error),
+				errhint(
+					"Resize the finer sketches to a larger epsilon instead."));
 			break;
 		case TOPK_WRONG_ALGORITHM:
-			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-					errmsg("cannot export a space_saving sketch"),
-					errdetail("The format has no lower bounds for single keys."),
-					errhint("Build sketches for export with topk_agg."));
+			ereport(
+				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+				errmsg("cannot export a space_saving sketch"),
+				errdetail("The format has no lower bounds for single keys."),
+				errhint("Build sketches for export with topk_agg."));
 			break;
 	}
 }

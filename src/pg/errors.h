@@ -24,13 +24,13 @@ typedef struct topk_subject
 /* Returns only where the subject takes soft errors. */
 extern void topk_report(topk_status status, const topk_subject *subject);
 
-#define topk_check_about(status, ...) \
-	do \
-	{ \
-		topk_status checked = (status); \
-\
-		if (unlikely(topk_failed(checked))) \
-			topk_report(checked, &(topk_subject){__VA_ARGS__}); \
+#define topk_check_about(status, ...)                                          \
+	do                                                                         \
+	{                                                                          \
+		topk_status checked = (status);                                        \
+                                                                               \
+		if (unlikely(topk_failed(checked)))                                    \
+			topk_report(checked, &(topk_subject){__VA_ARGS__});                \
 	} while (0)
 
 #define topk_check(status) topk_check_about(status, .input = NULL)

@@ -65,7 +65,8 @@ look_up(FunctionCallInfo fcinfo, topk_key_type type)
 	topk_bytes key = topk_key_argument(fcinfo, 1, type);
 	topk_range bounds;
 
-	topk_check(topk_view_bounds(topk_value_view(PG_GETARG_DATUM(0)), key, &bounds));
+	topk_check(
+		topk_view_bounds(topk_value_view(PG_GETARG_DATUM(0)), key, &bounds));
 	return bounds;
 }
 
@@ -103,6 +104,7 @@ bounds_of_key(FunctionCallInfo fcinfo, topk_key_type type)
 	Datum values[] = {Int64GetDatum(bounds.lower), Int64GetDatum(bounds.upper)};
 	bool nulls[lengthof(values)] = {false};
 
-	return HeapTupleGetDatum(heap_form_tuple(result_row_type(fcinfo), values, nulls));
+	return HeapTupleGetDatum(
+		heap_form_tuple(result_row_type(fcinfo), values, nulls));
 }
 TOPK_KEYED_FUNCTIONS(topk_bounds, bounds_of_key);

@@ -25,7 +25,8 @@ topk_in(PG_FUNCTION_ARGS)
 	{
 		errsave(fcinfo->context, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
 				errmsg("invalid input syntax for type topk"),
-				errdetail("A sketch is written as \"\\x\" and hexadecimal digits."));
+				errdetail(
+					"A sketch is written as \"\\x\" and hexadecimal digits."));
 		PG_RETURN_NULL();
 	}
 
@@ -34,7 +35,8 @@ topk_in(PG_FUNCTION_ARGS)
 	bytea *value = topk_new_varlena(digits / 2);
 
 #if PG_VERSION_NUM >= 160000
-	size_t bytes = hex_decode_safe(hex, digits, VARDATA(value), fcinfo->context);
+	size_t bytes =
+		hex_decode_safe(hex, digits, VARDATA(value), fcinfo->context);
 
 	if (SOFT_ERROR_OCCURRED(fcinfo->context))
 		PG_RETURN_NULL();
@@ -43,7 +45,8 @@ topk_in(PG_FUNCTION_ARGS)
 #endif
 
 	SET_VARSIZE(value, VARHDRSZ + bytes);
-	if (!topk_admit(topk_varlena_bytes(PointerGetDatum(value)), fcinfo->context))
+	if (!topk_admit(topk_varlena_bytes(PointerGetDatum(value)),
+					fcinfo->context))
 		PG_RETURN_NULL();
 	PG_RETURN_BYTEA_P(value);
 }

@@ -17,16 +17,19 @@ topk_check_collation(FunctionCallInfo fcinfo)
 
 	if (OidIsValid(collation) && collation != DEFAULT_COLLATION_OID &&
 		!get_collation_isdeterministic(collation))
-		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("nondeterministic collations are not supported for topk keys"),
-				errhint("Keys are compared byte by byte. Normalize them, as with "
-						"lower(), and apply COLLATE \"C\"."));
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg(
+				"nondeterministic collations are not supported for topk keys"),
+			errhint("Keys are compared byte by byte. Normalize them, as with "
+					"lower(), and apply COLLATE \"C\"."));
 }
 
 bool
 topk_text_is_converted(void)
 {
-	return GetDatabaseEncoding() != PG_UTF8 && GetDatabaseEncoding() != PG_SQL_ASCII;
+	return GetDatabaseEncoding() != PG_UTF8 &&
+		   GetDatabaseEncoding() != PG_SQL_ASCII;
 }
 
 /* A conversion that had nothing to do returns its input, unterminated. */
@@ -42,7 +45,8 @@ topk_bytes
 topk_text_to_utf8(topk_bytes server_text)
 {
 	return conversion_result(pg_server_to_any((const char *) server_text.data,
-											  (int) server_text.length, PG_UTF8),
+											  (int) server_text.length,
+											  PG_UTF8),
 							 server_text);
 }
 
@@ -65,7 +69,8 @@ print_inet(topk_bytes counted)
 	memcpy(&address.inet_data, counted.data,
 		   Min(counted.length, sizeof(address.inet_data)));
 	SET_VARSIZE(&address, sizeof(address));
-	return DatumGetCString(DirectFunctionCall1(inet_out, InetPGetDatum(&address)));
+	return DatumGetCString(
+		DirectFunctionCall1(inet_out, InetPGetDatum(&address)));
 }
 
 static topk_bytes
@@ -138,7 +143,8 @@ topk_key_as_text(topk_bytes key)
 
 	error_context_stack = &hint;
 	key = conversion_result(
-		pg_any_to_server((const char *) key.data, (int) key.length, stored_as), key);
+		pg_any_to_server((const char *) key.data, (int) key.length, stored_as),
+		key);
 	error_context_stack = hint.previous;
 	return topk_key_as_bytea(key);
 }

@@ -27,19 +27,19 @@ typedef enum topk_key_type
 } topk_key_type;
 
 /* Makes name_text(), name_bytea() and so on from body(fcinfo, key type). */
-#define TOPK_KEYED_FUNCTIONS(name, body) \
-	TOPK_KEYED_FUNCTION(name##_text, body, TOPK_KEY_TEXT); \
-	TOPK_KEYED_FUNCTION(name##_bytea, body, TOPK_KEY_BYTEA); \
-	TOPK_KEYED_FUNCTION(name##_bigint, body, TOPK_KEY_BIGINT); \
-	TOPK_KEYED_FUNCTION(name##_uuid, body, TOPK_KEY_UUID); \
+#define TOPK_KEYED_FUNCTIONS(name, body)                                       \
+	TOPK_KEYED_FUNCTION(name##_text, body, TOPK_KEY_TEXT);                     \
+	TOPK_KEYED_FUNCTION(name##_bytea, body, TOPK_KEY_BYTEA);                   \
+	TOPK_KEYED_FUNCTION(name##_bigint, body, TOPK_KEY_BIGINT);                 \
+	TOPK_KEYED_FUNCTION(name##_uuid, body, TOPK_KEY_UUID);                     \
 	TOPK_KEYED_FUNCTION(name##_inet, body, TOPK_KEY_INET)
 
-#define TOPK_KEYED_FUNCTION(name, body, type) \
-	PG_FUNCTION_INFO_V1(name); \
-	Datum name(PG_FUNCTION_ARGS) \
-	{ \
-		return body(fcinfo, type); \
-	} \
+#define TOPK_KEYED_FUNCTION(name, body, type)                                  \
+	PG_FUNCTION_INFO_V1(name);                                                 \
+	Datum name(PG_FUNCTION_ARGS)                                               \
+	{                                                                          \
+		return body(fcinfo, type);                                             \
+	}                                                                          \
 	extern int no_such_variable
 
 /* Refuses a collation under which equal keys could differ in their bytes. */
@@ -66,7 +66,8 @@ TOPK_INLINE bool
 topk_key_is_toasted(Datum datum, topk_key_type type)
 {
 	return type != TOPK_KEY_BIGINT && type != TOPK_KEY_UUID &&
-		   (VARATT_IS_EXTERNAL(DatumGetPointer(datum)) || VARATT_IS_COMPRESSED(DatumGetPointer(datum)));
+		   (VARATT_IS_EXTERNAL(DatumGetPointer(datum)) ||
+			VARATT_IS_COMPRESSED(DatumGetPointer(datum)));
 }
 
 /* The data of any varlena. Only a toasted one costs a call. */
@@ -85,7 +86,9 @@ topk_varlena_bytes(Datum datum)
 TOPK_INLINE topk_bytes
 topk_key_counted(const Datum *datum, topk_key_type type)
 {
-	const void *fixed = type == TOPK_KEY_BIGINT && FLOAT8PASSBYVAL ? (const void *) datum : DatumGetPointer(*datum);
+	const void *fixed = type == TOPK_KEY_BIGINT && FLOAT8PASSBYVAL
+							? (const void *) datum
+							: DatumGetPointer(*datum);
 
 	if (type == TOPK_KEY_BIGINT)
 		return (topk_bytes){fixed, sizeof(int64)};

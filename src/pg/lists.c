@@ -28,7 +28,8 @@ begin_rows(FunctionCallInfo fcinfo)
 	if (!rows || !IsA(rows, ReturnSetInfo) || !rows->expectedDesc ||
 		!(rows->allowedModes & SFRM_Materialize))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("set-valued function called in context that cannot accept a set"));
+				errmsg("set-valued function called in context that cannot "
+					   "accept a set"));
 
 	MemoryContext previous =
 		MemoryContextSwitchTo(rows->econtext->ecxt_per_query_memory);
@@ -52,7 +53,8 @@ put_row(ReturnSetInfo *rows, Datum *values)
 	pfree(DatumGetPointer(values[0]));
 }
 
-/* The first entries as rows, guaranteed where the lower bound reaches the bar. */
+/* The first entries as rows, guaranteed where the lower bound reaches the bar.
+ */
 static Datum
 return_entries(FunctionCallInfo fcinfo, const topk_draft *draft, uint32 count,
 			   uint64 bar, key_output output)
@@ -63,10 +65,11 @@ return_entries(FunctionCallInfo fcinfo, const topk_draft *draft, uint32 count,
 	{
 		const topk_entry *entry = &draft->entries[i];
 
-		put_row(rows, (Datum[]){output(entry->key),
-								Int64GetDatum(entry->stored + draft->facts.error),
-								Int64GetDatum(entry->lower),
-								BoolGetDatum(entry->lower >= bar)});
+		put_row(rows,
+				(Datum[]){output(entry->key),
+						  Int64GetDatum(entry->stored + draft->facts.error),
+						  Int64GetDatum(entry->lower),
+						  BoolGetDatum(entry->lower >= bar)});
 	}
 	return (Datum) 0;
 }
@@ -74,7 +77,8 @@ return_entries(FunctionCallInfo fcinfo, const topk_draft *draft, uint32 count,
 static Datum
 list_heaviest(FunctionCallInfo fcinfo, key_output output)
 {
-	uint32 limit = PG_NARGS() > 1 ? topk_row_limit_argument(fcinfo, 1) : PG_INT32_MAX;
+	uint32 limit =
+		PG_NARGS() > 1 ? topk_row_limit_argument(fcinfo, 1) : PG_INT32_MAX;
 	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), limit + 1);
 
 	return return_entries(fcinfo, &draft, Min(draft.size, limit),
@@ -108,8 +112,8 @@ topk_keys(PG_FUNCTION_ARGS)
 		keys[i] = topk_key_as_text(draft.entries[i].key);
 		topk_pace(i);
 	}
-	PG_RETURN_ARRAYTYPE_P(
-		construct_array(keys, (int) draft.size, TEXTOID, -1, false, TYPALIGN_INT));
+	PG_RETURN_ARRAYTYPE_P(construct_array(keys, (int) draft.size, TEXTOID, -1,
+										  false, TYPALIGN_INT));
 }
 
 PG_FUNCTION_INFO_V1(topk_frequent);
@@ -127,7 +131,8 @@ topk_frequent(PG_FUNCTION_ARGS)
 
 	while (count < draft.size && draft.entries[count].stored >= least_stored)
 		count++;
-	return return_entries(fcinfo, &draft, count, threshold + 1, topk_key_as_text);
+	return return_entries(fcinfo, &draft, count, threshold + 1,
+						  topk_key_as_text);
 }
 
 PG_FUNCTION_INFO_V1(topk_changes);

@@ -8,7 +8,8 @@
 
 PG_MODULE_MAGIC;
 
-/* The counters of the largest sketches pass 1 GB, though their frames do not. */
+/* The counters of the largest sketches pass 1 GB, though their frames do not.
+ */
 void *
 topk_host_allocate(size_t bytes)
 {

@@ -9,7 +9,8 @@
 static Datum
 unused_sketch(topk_algorithm algorithm, uint32 capacity)
 {
-	topk_draft draft = {.facts = {.algorithm = algorithm, .capacity = capacity}};
+	topk_draft draft = {
+		.facts = {.algorithm = algorithm, .capacity = capacity}};
 
 	return topk_value_of(&draft);
 }
@@ -26,8 +27,9 @@ PG_FUNCTION_INFO_V1(topk_with_capacity);
 Datum
 topk_with_capacity(PG_FUNCTION_ARGS)
 {
-	return unused_sketch(TOPK_FREQUENT_ITEMS,
-						 topk_capacity_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS));
+	return unused_sketch(
+		TOPK_FREQUENT_ITEMS,
+		topk_capacity_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS));
 }
 
 PG_FUNCTION_INFO_V1(topk_space_saving_empty);
@@ -140,6 +142,7 @@ topk_resize(PG_FUNCTION_ARGS)
 	topk_draft draft = topk_value_draft(PG_GETARG_DATUM(0));
 	uint32 capacity = topk_epsilon_argument(fcinfo, 1, draft.facts.algorithm);
 
-	topk_check_about(topk_draft_resize(&draft, capacity), .facts = &draft.facts);
+	topk_check_about(topk_draft_resize(&draft, capacity),
+					 .facts = &draft.facts);
 	return finish_draft(&draft);
 }

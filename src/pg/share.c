@@ -11,6 +11,8 @@
 
 #include "pg/share.h"
 
+#define EXACT_IN_DOUBLES (UINT64CONST(1) << 53)
+
 static uint64
 floor_of_product(double share, uint64 total)
 {
@@ -20,8 +22,8 @@ floor_of_product(double share, uint64 total)
 	Datum product = DirectFunctionCall2(
 		numeric_mul, decimal, NumericGetDatum(int64_to_numeric((int64) total)));
 
-	return DatumGetInt64(
-		DirectFunctionCall1(numeric_int8, DirectFunctionCall1(numeric_floor, product)));
+	return DatumGetInt64(DirectFunctionCall1(
+		numeric_int8, DirectFunctionCall1(numeric_floor, product)));
 }
 
 uint64
@@ -33,18 +35,24 @@ topk_share_threshold(double share, const topk_facts *facts)
 
 	uint64 threshold = floor_of_product(share, facts->total);
 
+	/* But a quotient such as 1/3 prints short of itself. */
+	if (facts->total < EXACT_IN_DOUBLES &&
+		(double) (threshold + 1) / (double) facts->total == share)
+		threshold++;
 	if (threshold >= facts->error)
 		return threshold;
 
-	/* A quotient such as 1/3 prints short of itself, but must be accepted. */
-	double smallest =
-		Min((double) facts->error / (double) facts->total, topk_epsilon_of(facts));
+	/* The share that the message names must itself be accepted. */
+	double smallest = Min((double) facts->error / (double) facts->total,
+						  topk_epsilon_of(facts));
 
 	if (share < smallest)
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("share must be at least %s for this sketch",
-					   double_to_shortest_decimal(smallest)),
-				errdetail("A key with a smaller share could be missing from it."),
-				errhint("Build sketches with an epsilon no larger than the share."));
+		ereport(
+			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("share must be at least %s for this sketch",
+				   double_to_shortest_decimal(smallest)),
+			errdetail("A key with a smaller share could be missing from it."),
+			errhint(
+				"Build sketches with an epsilon no larger than the share."));
 	return facts->error;
 }

@@ -18,7 +18,8 @@ frame_bytes(Datum value)
 static const uint8 *
 fetch_slice(void *value, size_t offset, size_t length)
 {
-	struct varlena *slice = detoast_attr_slice(value, (int32) offset, (int32) length);
+	struct varlena *slice =
+		detoast_attr_slice(value, (int32) offset, (int32) length);
 
 	if (VARSIZE(slice) - VARHDRSZ != length)
 		topk_check(topk_malformed("it is shorter than its recorded size"));

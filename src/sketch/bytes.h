@@ -64,8 +64,9 @@ topk_store_64(uint8_t *at, uint64_t value)
  */
 #define TOPK_COVER_WORDS 6
 
-#define TOPK_FOR_COVER(word) \
-	_Pragma("GCC unroll 6") for (size_t word = 0; word < TOPK_COVER_WORDS; word++)
+#define TOPK_FOR_COVER(word)                                                   \
+	_Pragma("GCC unroll 6") for (size_t word = 0; word < TOPK_COVER_WORDS;     \
+								 word++)
 
 TOPK_INLINE bool
 topk_is_middling(size_t length)
@@ -74,9 +75,10 @@ topk_is_middling(size_t length)
 }
 
 /* An offset from a start, in two parts so that addressing can add them. */
-#define topk_cover(start, length, word) \
-	((start) + (word) % 2 * topk_pair_step(length) + \
-	 ((word) < 2 ? 0 : ((length) - 8 - topk_pair_step(length)) >> ((word) < 4)))
+#define topk_cover(start, length, word)                                        \
+	((start) + (word) % 2 * topk_pair_step(length) +                           \
+	 ((word) < 2 ? 0                                                           \
+				 : ((length) -8 - topk_pair_step(length)) >> ((word) < 4)))
 
 TOPK_INLINE size_t
 topk_pair_step(size_t length)
@@ -96,8 +98,8 @@ topk_bytes_equal(topk_bytes a, topk_bytes b)
 	if (!topk_is_middling(a.length))
 		return memcmp(a.data, b.data, a.length) == 0;
 	TOPK_FOR_COVER(word)
-		difference |= topk_load_64(topk_cover(a.data, a.length, word)) ^
-					  topk_load_64(topk_cover(b.data, a.length, word));
+	difference |= topk_load_64(topk_cover(a.data, a.length, word)) ^
+				  topk_load_64(topk_cover(b.data, a.length, word));
 	return difference == 0;
 }
 
@@ -110,8 +112,8 @@ topk_bytes_copy(uint8_t *to, topk_bytes from)
 		return;
 	}
 	TOPK_FOR_COVER(word)
-		topk_store_64(topk_cover(to, from.length, word),
-					  topk_load_64(topk_cover(from.data, from.length, word)));
+	topk_store_64(topk_cover(to, from.length, word),
+				  topk_load_64(topk_cover(from.data, from.length, word)));
 }
 
 /* Unsigned byte order, with a prefix before the longer string. */

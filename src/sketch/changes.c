@@ -95,7 +95,8 @@ topk_compare(topk_view before, topk_view after, topk_change *changes,
 	};
 
 	topk_table_init(&both.table, false);
-	topk_table_reserve(&both.table, most, before.keys.length + after.keys.length);
+	topk_table_reserve(&both.table, most,
+					   before.keys.length + after.keys.length);
 
 	topk_status status = join_side(&both, BEFORE, before);
 

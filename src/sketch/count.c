@@ -1,4 +1,5 @@
-/* What a row does to a sketch under each eviction rule, and the batch's passes. */
+/* What a row does to a sketch under each eviction rule, and the batch's passes.
+ */
 #include "count.h"
 
 /* Space-Saving: the count of a smallest key becomes the error, and it goes. */
@@ -6,7 +7,8 @@ TOPK_INLINE void
 evict(topk_sketch *sketch)
 {
 	topk_table *table = &sketch->table;
-	uint32_t victim = topk_victims_take(sketch->victims, table, sketch->weighted);
+	uint32_t victim =
+		topk_victims_take(sketch->victims, table, sketch->weighted);
 
 	topk_sketch_raise_floor(sketch, table->counters[victim].count);
 	topk_table_retire(table, victim);
@@ -62,7 +64,8 @@ topk_count_one(topk_sketch *sketch, topk_bytes key, uint64_t weight)
 TOPK_INLINE topk_bytes
 row_key(const topk_batch *batch, const topk_counter *row)
 {
-	return (topk_bytes){batch->keys + row[-1].key_end, row->key_end - row[-1].key_end};
+	return (topk_bytes){batch->keys + row[-1].key_end,
+						row->key_end - row[-1].key_end};
 }
 
 /* Saturates, since anything past TOPK_MAX_TOTAL is refused alike. */
@@ -94,7 +97,8 @@ safe_count(const topk_batch *batch, const topk_sketch *sketch, uint64_t weight)
 	if (sketch->facts.algorithm == TOPK_FREQUENT_ITEMS)
 		return UINT64_MAX;
 
-	/* The newest counter bounds the minimum, which rises by at most the weight. */
+	/* The newest counter bounds the minimum, which rises by at most the weight.
+	 */
 	return table->counters[table->used].count + weight;
 }
 
@@ -112,7 +116,8 @@ count_safe_hits(topk_batch *batch, topk_table *table, uint64_t safe)
 
 	for (uint32_t i = 1, size = batch->size; i <= size; i++)
 	{
-		uint32_t position = topk_table_first_candidate(&fixed, batch->rows[i].hash);
+		uint32_t position =
+			topk_table_first_candidate(&fixed, batch->rows[i].hash);
 
 		likely[count].row = i;
 		likely[count].position = position;
@@ -123,7 +128,8 @@ count_safe_hits(topk_batch *batch, topk_table *table, uint64_t safe)
 		topk_counter *row = &batch->rows[likely[i].row];
 		topk_counter *counter = &fixed.counters[likely[i].position];
 
-		if (topk_bytes_equal(row_key(batch, row), topk_table_key(&fixed, likely[i].position)))
+		if (topk_bytes_equal(row_key(batch, row),
+							 topk_table_key(&fixed, likely[i].position)))
 		{
 			uint64_t moved = row->count & -(uint64_t) (counter->count > safe);
 
@@ -134,7 +140,8 @@ count_safe_hits(topk_batch *batch, topk_table *table, uint64_t safe)
 }
 
 TOPK_INLINE void
-count_the_rest(const topk_batch *batch, topk_sketch *sketch, topk_algorithm algorithm)
+count_the_rest(const topk_batch *batch, topk_sketch *sketch,
+			   topk_algorithm algorithm)
 {
 	const uint8_t *hashed_with = sketch->table.fast_secret;
 	const topk_counter *rest[TOPK_BATCH_ROWS];
@@ -148,7 +155,8 @@ count_the_rest(const topk_batch *batch, topk_sketch *sketch, topk_algorithm algo
 	for (size_t i = 0; i < count; i++)
 	{
 		topk_bytes key = row_key(batch, rest[i]);
-		uint32_t hash = topk_table_rehash(&sketch->table, key, rest[i]->hash, hashed_with);
+		uint32_t hash =
+			topk_table_rehash(&sketch->table, key, rest[i]->hash, hashed_with);
 
 		count_row(sketch, algorithm, key, hash, rest[i]->count);
 	}
@@ -175,10 +183,12 @@ topk_batch_flush(topk_batch *batch, topk_sketch *sketch)
 }
 
 topk_status
-topk_batch_add(topk_batch *batch, topk_sketch *sketch, topk_bytes key, uint64_t weight)
+topk_batch_add(topk_batch *batch, topk_sketch *sketch, topk_bytes key,
+			   uint64_t weight)
 {
-	topk_status status =
-		topk_batch_has_room(batch, key) ? topk_ok() : topk_batch_flush(batch, sketch);
+	topk_status status = topk_batch_has_room(batch, key)
+							 ? topk_ok()
+							 : topk_batch_flush(batch, sketch);
 
 	if (topk_failed(status))
 		return status;

@@ -19,7 +19,8 @@
 typedef struct topk_batch
 {
 	uint32_t size;
-	topk_counter rows[1 + TOPK_BATCH_ROWS]; /* as in a table; counts are weights */
+	topk_counter
+		rows[1 + TOPK_BATCH_ROWS]; /* as in a table; counts are weights */
 	uint8_t keys[TOPK_BATCH_KEY_BYTES];
 } topk_batch;
 
@@ -43,7 +44,8 @@ TOPK_INLINE bool
 topk_batch_has_room(const topk_batch *batch, topk_bytes key)
 {
 	return batch->size < TOPK_BATCH_ROWS &&
-		   batch->rows[batch->size].key_end + key.length <= TOPK_BATCH_KEY_BYTES;
+		   batch->rows[batch->size].key_end + key.length <=
+			   TOPK_BATCH_KEY_BYTES;
 }
 
 /* topk_batch_add() for a batch that has room. */

@@ -97,7 +97,8 @@ read_items(topk_bytes image, uint32_t items, topk_sketch *sketch)
 		allowance -= count;
 		topk_pace(i);
 	}
-	return key_bytes > 0 ? topk_malformed("bytes follow the last key") : topk_ok();
+	return key_bytes > 0 ? topk_malformed("bytes follow the last key")
+						 : topk_ok();
 }
 
 static topk_status
@@ -143,8 +144,8 @@ topk_datasketches_read(topk_bytes image, topk_sketch *sketch, topk_draft *draft)
 	 * its error can be more than its capacity promises here.
 	 */
 	topk_draft_settle(draft);
-	for (uint32_t capacity = draft->facts.capacity; capacity >= TOPK_MIN_CAPACITY;
-		 capacity /= 2)
+	for (uint32_t capacity = draft->facts.capacity;
+		 capacity >= TOPK_MIN_CAPACITY; capacity /= 2)
 		if (!topk_failed(topk_draft_resize(draft, capacity)))
 			return status;
 	return topk_malformed("error is too large for the total at any capacity");
@@ -198,7 +199,8 @@ topk_datasketches_write(uint8_t *image, const topk_draft *draft)
 	{
 		topk_bytes key = draft->entries[i].key;
 
-		topk_store_64(image + preamble + i * WORD_BYTES, draft->entries[i].stored);
+		topk_store_64(image + preamble + i * WORD_BYTES,
+					  draft->entries[i].stored);
 		topk_store_32(at, key.length);
 		topk_bytes_copy(at + TOPK_LENGTH_BYTES, key);
 		at += TOPK_LENGTH_BYTES + key.length;

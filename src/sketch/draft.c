@@ -6,7 +6,8 @@
 topk_draft
 topk_draft_create(const topk_facts *facts, size_t room)
 {
-	return (topk_draft){*facts, 0, topk_host_allocate(room * sizeof(topk_entry))};
+	return (topk_draft){*facts, 0,
+						topk_host_allocate(room * sizeof(topk_entry))};
 }
 
 void

@@ -23,7 +23,8 @@ extern void topk_draft_free(topk_draft *draft);
 /* Creates the draft even where it fails. */
 extern topk_status topk_draft_from_view(topk_draft *draft, topk_view view);
 
-/* Sorts the entries and cuts them to the key limit, as a frame must have them. */
+/* Sorts the entries and cuts them to the key limit, as a frame must have them.
+ */
 extern void topk_draft_settle(topk_draft *draft);
 
 /* These two take a settled draft and leave it so. */
@@ -34,7 +35,8 @@ extern void topk_draft_forget(topk_draft *draft, topk_bytes key);
 static inline uint64_t
 topk_draft_bar(const topk_draft *draft, uint32_t n)
 {
-	return (draft->size > n ? draft->entries[n].stored : 0) + draft->facts.error;
+	return (draft->size > n ? draft->entries[n].stored : 0) +
+		   draft->facts.error;
 }
 
 static inline topk_header

@@ -1,7 +1,8 @@
 /* Reading ahead in a frame. */
 #include "feed.h"
 
-/* With more counters than this, a table outgrows a typical second-level cache. */
+/* With more counters than this, a table outgrows a typical second-level cache.
+ */
 #define CACHED_COUNTERS 16384
 
 void
@@ -17,7 +18,8 @@ topk_feed_open(topk_feed *feed, const topk_view *view, topk_table *table)
 
 /* Inlined, or GCC would drop the call as having no effect. */
 TOPK_INLINE void
-prefetch_occupants(const topk_table *table, const uint32_t *hashes, size_t count)
+prefetch_occupants(const topk_table *table, const uint32_t *hashes,
+				   size_t count)
 {
 	const topk_counter *before[TOPK_FEED_AHEAD];
 	size_t likely = 0;
@@ -43,7 +45,9 @@ topk_feed_refill(topk_feed *feed)
 	topk_view view = feed->view;
 	size_t count = 0;
 
-	for (; count < TOPK_FEED_AHEAD && topk_view_next(&view, &feed->entries[count]); count++)
+	for (; count < TOPK_FEED_AHEAD &&
+		   topk_view_next(&view, &feed->entries[count]);
+		 count++)
 	{
 		uint32_t hash = topk_table_hash(&table, feed->entries[count].key);
 

@@ -30,7 +30,8 @@ typedef struct topk_fed
 	bool added;
 } topk_fed;
 
-extern void topk_feed_open(topk_feed *feed, const topk_view *view, topk_table *table);
+extern void topk_feed_open(topk_feed *feed, const topk_view *view,
+						   topk_table *table);
 
 /* The slow half of topk_feed_next(). */
 extern bool topk_feed_refill(topk_feed *feed);
@@ -44,7 +45,8 @@ topk_feed_next(topk_feed *feed, uint64_t count, topk_fed *fed)
 
 	size_t at = feed->next++;
 	topk_bytes key = feed->entries[at].key;
-	uint32_t hash = topk_table_rehash(feed->table, key, feed->hashes[at], feed->hashed_with);
+	uint32_t hash = topk_table_rehash(feed->table, key, feed->hashes[at],
+									  feed->hashed_with);
 	topk_probe probe;
 
 	fed->entry = &feed->entries[at];

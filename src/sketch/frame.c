@@ -50,7 +50,8 @@ decode_amount(uint64_t bits, bool portable, uint64_t *amount)
 	*amount = portable ? (uint64_t) number : bits;
 
 	/* Going back to the bits catches fractions and -0. */
-	return *amount <= TOPK_MAX_TOTAL && encode_amount(*amount, portable) == bits;
+	return *amount <= TOPK_MAX_TOTAL &&
+		   encode_amount(*amount, portable) == bits;
 }
 
 static topk_status
@@ -211,8 +212,8 @@ topk_frame_write(uint8_t *frame, const topk_header *header,
 		keys += entry.key.length;
 		topk_pace(i);
 	}
-	topk_store_32(keys,
-				  topk_frame_checksum((topk_bytes){frame, header->frame_bytes}));
+	topk_store_32(
+		keys, topk_frame_checksum((topk_bytes){frame, header->frame_bytes}));
 }
 
 uint32_t

@@ -54,5 +54,6 @@ topk_hash_other(const uint8_t *fast_secret, topk_bytes key)
 {
 	if (TOPK_UNLIKELY(!fast_secret))
 		return topk_siphash(topk_host_secret()->strong, key);
-	return XXH3_64bits_withSecret(key.data, key.length, fast_secret, TOPK_FAST_SECRET_BYTES);
+	return XXH3_64bits_withSecret(key.data, key.length, fast_secret,
+								  TOPK_FAST_SECRET_BYTES);
 }

@@ -20,10 +20,12 @@ topk_hash_middling(const uint8_t *fast_secret, topk_bytes key)
 	uint64_t cover[TOPK_COVER_WORDS];
 
 	TOPK_FOR_COVER(word)
-		cover[word] = topk_load_64(topk_cover(key.data, key.length, word));
+	cover[word] = topk_load_64(topk_cover(key.data, key.length, word));
 
 	/* Keys of different lengths can have the same cover. */
-	return XXH3_64bits_withSecret(cover, sizeof(cover), fast_secret, TOPK_FAST_SECRET_BYTES) + key.length;
+	return XXH3_64bits_withSecret(cover, sizeof(cover), fast_secret,
+								  TOPK_FAST_SECRET_BYTES) +
+		   key.length;
 }
 
 /* XXH3 under the fast secret, or SipHash where that is NULL. */

@@ -29,7 +29,8 @@ sum(topk_sketch *sketch, const topk_view *view)
 	{
 		table->counters[fed.position].count += fed.entry->stored;
 		if (table->notes)
-			table->notes[fed.position] = (fed.added ? sketch->floor : table->notes[fed.position]) +
+			table->notes[fed.position] =
+				(fed.added ? sketch->floor : table->notes[fed.position]) +
 				fed.entry->stored - fed.entry->lower;
 	}
 	return feed.view.status;

@@ -15,8 +15,9 @@ topk_sketch_init(topk_sketch *sketch, topk_algorithm algorithm,
 	sketch->floor = TOPK_RETIRED + 1;
 	sketch->victims = space_saving ? topk_victims_create() : NULL;
 	sketch->key_limit = topk_key_limit(&sketch->facts);
-	sketch->entry_bytes = topk_count_stride(algorithm, TOPK_NARROW_COUNT_BYTES) +
-						  TOPK_LENGTH_BYTES;
+	sketch->entry_bytes =
+		topk_count_stride(algorithm, TOPK_NARROW_COUNT_BYTES) +
+		TOPK_LENGTH_BYTES;
 	sketch->weighted = false;
 }
 
@@ -32,7 +33,8 @@ topk_draft
 topk_sketch_draft(const topk_sketch *sketch)
 {
 	const topk_table *table = &sketch->table;
-	topk_draft draft = topk_draft_create(&sketch->facts, topk_table_size(table));
+	topk_draft draft =
+		topk_draft_create(&sketch->facts, topk_table_size(table));
 
 	for (uint32_t position = 1; position <= table->used; position++)
 	{
@@ -43,7 +45,8 @@ topk_sketch_draft(const topk_sketch *sketch)
 		draft.entries[draft.size++] = (topk_entry){
 			.key = topk_table_key(table, position),
 			.stored = count - sketch->floor,
-			.lower = count - (table->notes ? table->notes[position] : sketch->floor),
+			.lower =
+				count - (table->notes ? table->notes[position] : sketch->floor),
 		};
 		topk_pace(position);
 	}

@@ -56,7 +56,8 @@ key_word(topk_bytes key, size_t offset)
 static bool
 load_next_words(group *tied)
 {
-	if (tied->next_key_offset > 0 && (tied->items[0].word & 0xff) != KEY_GOES_ON)
+	if (tied->next_key_offset > 0 &&
+		(tied->items[0].word & 0xff) != KEY_GOES_ON)
 		return false;
 	for (size_t i = 0; i < tied->count; i++)
 		tied->items[i].word =

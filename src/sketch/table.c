@@ -40,7 +40,8 @@ topk_table_init(topk_table *table, bool with_notes)
 
 	*table = (topk_table){
 		.counters = topk_host_allocate(room * sizeof(topk_counter)),
-		.notes = with_notes ? topk_host_allocate(room * sizeof(uint64_t)) : NULL,
+		.notes =
+			with_notes ? topk_host_allocate(room * sizeof(uint64_t)) : NULL,
 		.keys = topk_host_allocate(FIRST_KEY_ROOM),
 		.index = topk_host_allocate(index_slots(room) * sizeof(uint32_t)),
 		.fast_secret = topk_host_secret()->fast,
@@ -121,7 +122,8 @@ grow_counters(topk_table *table, size_t room)
 void
 topk_table_reserve(topk_table *table, size_t keys, size_t bytes)
 {
-	/* A table that retires counters needs slack, or it would sweep each time. */
+	/* A table that retires counters needs slack, or it would sweep each time.
+	 */
 	size_t slack = table->retired > 0 ? 2 : 1;
 
 	if (table->retired > 0)

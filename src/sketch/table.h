@@ -91,16 +91,20 @@ topk_table_hash(const topk_table *table, topk_bytes key)
 
 /* Brings a hash up to date, should the table have moved to SipHash since. */
 TOPK_INLINE uint32_t
-topk_table_rehash(const topk_table *table, topk_bytes key, uint32_t hash, const uint8_t *hashed_with)
+topk_table_rehash(const topk_table *table, topk_bytes key, uint32_t hash,
+				  const uint8_t *hashed_with)
 {
-	return TOPK_UNLIKELY(table->fast_secret != hashed_with) ? topk_hash_other(table->fast_secret, key) : hash;
+	return TOPK_UNLIKELY(table->fast_secret != hashed_with)
+			   ? topk_hash_other(table->fast_secret, key)
+			   : hash;
 }
 
 /* The position in a hash's first slot if the hash bits there match, else 0. */
 TOPK_INLINE uint32_t
 topk_table_first_candidate(const topk_table *table, uint32_t hash)
 {
-	uint32_t position = table->index[hash & table->mask] ^ (hash & ~table->mask);
+	uint32_t position =
+		table->index[hash & table->mask] ^ (hash & ~table->mask);
 
 	return position & -(uint32_t) (position <= table->mask);
 }
@@ -130,7 +134,8 @@ topk_table_find_hashed(const topk_table *table, topk_bytes key, uint32_t hash,
 TOPK_INLINE uint32_t
 topk_table_find(const topk_table *table, topk_bytes key, topk_probe *probe)
 {
-	return topk_table_find_hashed(table, key, topk_table_hash(table, key), probe);
+	return topk_table_find_hashed(table, key, topk_table_hash(table, key),
+								  probe);
 }
 
 TOPK_INLINE uint32_t

@@ -34,7 +34,8 @@ collect(topk_victims *victims, const topk_table *table, uint64_t highest)
 
 	topk_victim *queue = victims->queue;
 
-	for (uint32_t position = 1, used = table->used; position <= used; position++)
+	for (uint32_t position = 1, used = table->used; position <= used;
+		 position++)
 	{
 		uint64_t count = table->counters[position].count;
 

@@ -41,8 +41,10 @@ topk_view_open_first(topk_view *view, uint32_t entries, size_t frame_bytes,
 					 topk_fetch fetch, void *source)
 {
 	/* The width of the counts is not known yet, so allow for the widest. */
-	uint64_t stride = topk_count_stride(TOPK_SPACE_SAVING, TOPK_WIDE_COUNT_BYTES);
-	size_t head_bytes = lesser(TOPK_HEADER_BYTES + entries * stride, frame_bytes);
+	uint64_t stride =
+		topk_count_stride(TOPK_SPACE_SAVING, TOPK_WIDE_COUNT_BYTES);
+	size_t head_bytes =
+		lesser(TOPK_HEADER_BYTES + entries * stride, frame_bytes);
 	topk_status status =
 		open_header(view, fetch(source, 0, head_bytes), frame_bytes);
 

@@ -22,7 +22,8 @@ typedef struct topk_view
 } topk_view;
 
 /* Returns a piece of a frame. It must last as long as the view. */
-typedef const uint8_t *(*topk_fetch)(void *source, size_t offset, size_t length);
+typedef const uint8_t *(*topk_fetch)(void *source, size_t offset,
+									 size_t length);
 
 extern topk_status topk_view_open(topk_view *view, topk_bytes frame);
 
@@ -66,7 +67,8 @@ topk_view_next(topk_view *view, topk_entry *entry)
 	if (view->header.facts.algorithm == TOPK_SPACE_SAVING)
 	{
 		entry->lower = topk_view_next_count(view);
-		if (TOPK_UNLIKELY(entry->lower - entry->stored > view->header.facts.error))
+		if (TOPK_UNLIKELY(entry->lower - entry->stored >
+						  view->header.facts.error))
 			return topk_view_fail(view, "a lower bound is outside its bracket");
 	}
 	if (TOPK_UNLIKELY(entry->lower == 0))

@@ -28,14 +28,16 @@ check_promises(const counted *sketch)
 		topk_range range = topk_view_range(&view, &entry);
 
 		held[key] = true;
-		REQUIRE(range.lower <= sketch->exact[key] && sketch->exact[key] <= range.upper);
+		REQUIRE(range.lower <= sketch->exact[key] &&
+				sketch->exact[key] <= range.upper);
 		REQUIRE(range.upper - range.lower <= facts.error);
 	}
 	for (uint32_t key = 0; key < UNIVERSE; key++)
 	{
 		total += sketch->exact[key];
 		REQUIRE(held[key] || sketch->exact[key] <= facts.error);
-		REQUIRE(held[key] || sketch->exact[key] <= facts.total / topk_width(&facts));
+		REQUIRE(held[key] ||
+				sketch->exact[key] <= facts.total / topk_width(&facts));
 	}
 	REQUIRE(total == facts.total);
 	REQUIRE(facts.error <= total / topk_width(&facts));
@@ -48,14 +50,16 @@ check_changes(const counted *before, const counted *after)
 	size_t count = UNIVERSE;
 	int64_t previous = INT64_MAX;
 
-	REQUIRE(!topk_failed(topk_compare(value_view(before->value), value_view(after->value),
-									  changes, &count)));
+	REQUIRE(!topk_failed(topk_compare(
+		value_view(before->value), value_view(after->value), changes, &count)));
 	REQUIRE(count >= value_view(after->value).remaining);
 	for (topk_change *change = changes; change < changes + count; change++)
 	{
 		uint32_t key = universe_index(change->key);
-		int64_t moved = (int64_t) after->exact[key] - (int64_t) before->exact[key];
-		int64_t certain = change->min > -change->max ? change->min : -change->max;
+		int64_t moved =
+			(int64_t) after->exact[key] - (int64_t) before->exact[key];
+		int64_t certain =
+			change->min > -change->max ? change->min : -change->max;
 
 		REQUIRE(change->min <= moved && moved <= change->max);
 		REQUIRE(certain <= previous);
@@ -84,8 +88,8 @@ union_with_parts(counted *sketch, size_t count, uint64_t *random)
 	for (size_t i = 1; i <= count; i++)
 		parts[i] = draw_part(sketch, value_view(parts[0]).header.facts, random);
 
-	topk_bytes value =
-		count == 1 ? value_union(parts[1], parts[0]) : value_union_all(parts, 1 + count);
+	topk_bytes value = count == 1 ? value_union(parts[1], parts[0])
+								  : value_union_all(parts, 1 + count);
 
 	for (size_t i = 1; i <= count; i++)
 		value_free(parts[i]);
@@ -120,7 +124,8 @@ static topk_bytes
 random_step(counted *sketch, topk_algorithm algorithm, uint64_t *random)
 {
 	uint32_t key = random_below(random, UNIVERSE);
-	uint64_t weight = 1 + (random_next(random) >> (24 + random_below(random, 40)));
+	uint64_t weight =
+		1 + (random_next(random) >> (24 + random_below(random, 40)));
 
 	switch (random_below(random, algorithm == TOPK_SPACE_SAVING ? 4 : 5))
 	{
@@ -130,7 +135,8 @@ random_step(counted *sketch, topk_algorithm algorithm, uint64_t *random)
 		case 1:
 			return union_with_parts(sketch, 1, random);
 		case 2:
-			return union_with_parts(sketch, random_below(random, MOST_PARTS), random);
+			return union_with_parts(sketch, random_below(random, MOST_PARTS),
+									random);
 		case 3:
 			return resize(sketch, random);
 		default:

@@ -10,11 +10,13 @@ test_damage_is_contained(uint64_t random)
 
 	stream_draw(&rows, &random);
 
-	topk_bytes sound = stream_value(&rows, draw_facts(random % 2, &random), true);
+	topk_bytes sound =
+		stream_value(&rows, draw_facts(random % 2, &random), true);
 
 	for (int trial = 0; trial < 30; trial++)
 	{
-		size_t length = trial == 0 ? 1 + random_below(&random, sound.length) : sound.length;
+		size_t length =
+			trial == 0 ? 1 + random_below(&random, sound.length) : sound.length;
 		uint8_t *bytes = memcpy(topk_host_allocate(length), sound.data, length);
 		topk_bytes damaged = {bytes, length};
 

@@ -28,8 +28,8 @@ list_in_slices(topk_bytes frame, uint32_t wanted, bool valid)
 	slices source = {.frame = frame};
 	topk_view first;
 	topk_view whole;
-	bool opened =
-		!topk_failed(topk_view_open_first(&first, wanted, frame.length, fetch_copy, &source));
+	bool opened = !topk_failed(topk_view_open_first(
+		&first, wanted, frame.length, fetch_copy, &source));
 	topk_entry a;
 	topk_entry b;
 
@@ -80,8 +80,10 @@ exercise_frame(topk_bytes frame)
 	REQUIRE(!valid || topk_bytes_equal(rebuilt, frame));
 	value_free(rebuilt);
 	check_result(value_add(frame, key, 1), valid && total < TOPK_MAX_TOTAL);
-	check_result(value_add(frame, key, 7), valid && total <= TOPK_MAX_TOTAL - 7);
-	check_result(value_union(frame, frame), valid && total <= TOPK_MAX_TOTAL / 2);
+	check_result(value_add(frame, key, 7),
+				 valid && total <= TOPK_MAX_TOTAL - 7);
+	check_result(value_union(frame, frame),
+				 valid && total <= TOPK_MAX_TOTAL / 2);
 	check_result(value_union_all((topk_bytes[]){frame, frame, frame}, 3),
 				 valid && total <= TOPK_MAX_TOTAL / 3);
 	check_result(value_forget(frame, key), valid);

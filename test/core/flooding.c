@@ -13,8 +13,10 @@ test_siphash_vectors(uint64_t random)
 	(void) random;
 	memset(input, 'a', sizeof(input));
 	REQUIRE(topk_siphash(secret, (topk_bytes){input, 0}) == 0xabac0158050fc4dc);
-	REQUIRE(topk_siphash(secret, (topk_bytes){input, 15}) == 0x3d5487a8b55724e8);
-	REQUIRE(topk_siphash(secret, (topk_bytes){input, 40}) == 0x027689adbaa46a7b);
+	REQUIRE(topk_siphash(secret, (topk_bytes){input, 15}) ==
+			0x3d5487a8b55724e8);
+	REQUIRE(topk_siphash(secret, (topk_bytes){input, 40}) ==
+			0x027689adbaa46a7b);
 }
 
 /* XXH3 multiplies the words in pairs, and under a zero secret a zero wins. */
@@ -54,8 +56,9 @@ test_colliding_keys_take_few_probes(uint64_t random)
 	topk_table table;
 
 	host_leak_fast_secret();
-	REQUIRE(topk_hash(topk_host_secret()->fast, colliding_key(a, length, 1)) ==
-			topk_hash(topk_host_secret()->fast, colliding_key(b, length, KEYS)));
+	REQUIRE(
+		topk_hash(topk_host_secret()->fast, colliding_key(a, length, 1)) ==
+		topk_hash(topk_host_secret()->fast, colliding_key(b, length, KEYS)));
 
 	/* Left on the fast hash, it would take KEYS * KEYS / 2. */
 	REQUIRE(probes_to_fill(&table, length) < (uint64_t) 2 * KEYS);
@@ -86,7 +89,8 @@ count_colliding(topk_algorithm algorithm, uint64_t random, bool *hardened)
 	{
 		uint64_t number = random_below(&random, 1 + random_below(&random, 600));
 
-		REQUIRE(!topk_failed(topk_batch_add(&batch, &sketch, colliding_key(bytes, 48, number), 1)));
+		REQUIRE(!topk_failed(topk_batch_add(
+			&batch, &sketch, colliding_key(bytes, 48, number), 1)));
 	}
 	*hardened = !sketch.table.fast_secret;
 	return value_of_sketch(&sketch, topk_batch_flush(&batch, &sketch));

@@ -14,7 +14,7 @@ extern void host_choose_secret(uint64_t seed);
 extern void host_leak_fast_secret(void);
 
 /* Unlike assert(), it cannot be compiled out. */
-#define REQUIRE(condition) \
+#define REQUIRE(condition)                                                     \
 	((condition) ? (void) 0 : host_fail(#condition, __FILE__, __LINE__))
 
 static inline _Noreturn void

@@ -49,7 +49,8 @@ main(void)
 	{
 		for (unsigned seed = 1; seed <= tests[i].seeds; seed++)
 		{
-			snprintf(failure, sizeof(failure), "FAILED %s, seed %u\n", tests[i].name, seed);
+			snprintf(failure, sizeof(failure), "FAILED %s, seed %u\n",
+					 tests[i].name, seed);
 			host_choose_secret(seed);
 			tests[i].run(seed);
 		}

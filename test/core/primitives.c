@@ -45,7 +45,8 @@ compare_entries(const void *a, const void *b)
 static uint64_t
 draw_count(uint64_t *random, unsigned most_bits)
 {
-	return 1 + (random_next(random) >> (63 - random_below(random, most_bits)) >> 1);
+	return 1 +
+		   (random_next(random) >> (63 - random_below(random, most_bits)) >> 1);
 }
 
 void
@@ -53,11 +54,13 @@ test_sort_matches_qsort(uint64_t random)
 {
 	static topk_entry entries[MOST_ITEMS], expected[MOST_ITEMS];
 	static const uint8_t alphabet[] = {0, 0xff, 1, 'a', 0x80};
-	size_t count = random_below(&random, MOST_ITEMS >> random_below(&random, 8));
+	size_t count =
+		random_below(&random, MOST_ITEMS >> random_below(&random, 8));
 	size_t wanted = random % 2 ? count : random_below(&random, count + 1);
 	size_t letters = 1 + random_below(&random, sizeof(alphabet));
 	size_t shared = random_below(&random, 20);
-	unsigned most_bits = 1 + random_below(&random, 1 + random_below(&random, 63));
+	unsigned most_bits =
+		1 + random_below(&random, 1 + random_below(&random, 63));
 
 	for (size_t i = 0; i < count; i++)
 	{
@@ -65,7 +68,8 @@ test_sort_matches_qsort(uint64_t random)
 		uint8_t *key = topk_host_allocate(length);
 
 		for (size_t at = 0; at < length; at++)
-			key[at] = alphabet[at < shared ? 1 : random_below(&random, letters)];
+			key[at] =
+				alphabet[at < shared ? 1 : random_below(&random, letters)];
 		expected[i] = entries[i] =
 			(topk_entry){{key, length}, draw_count(&random, most_bits), 0};
 	}
@@ -91,7 +95,8 @@ test_select_matches_qsort(uint64_t random)
 {
 	static topk_counter counters[1 + MOST_ITEMS];
 	static topk_entry descending[MOST_ITEMS];
-	uint32_t count = 1 + random_below(&random, MOST_ITEMS >> random_below(&random, 10));
+	uint32_t count =
+		1 + random_below(&random, MOST_ITEMS >> random_below(&random, 10));
 	uint64_t floor = random_below(&random, 1000);
 	unsigned most_bits = 1 + random_below(&random, 63);
 	topk_table table = {.counters = counters, .used = count};
@@ -103,7 +108,8 @@ test_select_matches_qsort(uint64_t random)
 	}
 	qsort(descending, count, sizeof(topk_entry), compare_entries);
 	for (uint32_t rank = 0; rank < count; rank += 1 + count / 20)
-		REQUIRE(topk_select(&table, rank, floor + 1) == descending[count - 1 - rank].stored);
+		REQUIRE(topk_select(&table, rank, floor + 1) ==
+				descending[count - 1 - rank].stored);
 }
 
 static double
@@ -124,16 +130,20 @@ test_sizing_is_the_least(uint64_t random)
 	uint32_t power = TOPK_MIN_CAPACITY << random_below(&random, 23);
 	topk_facts sizes[] = {
 		{.algorithm = TOPK_FREQUENT_ITEMS, .capacity = power},
-		{.algorithm = TOPK_SPACE_SAVING, .capacity = power - random_below(&random, power / 2)},
+		{.algorithm = TOPK_SPACE_SAVING,
+		 .capacity = power - random_below(&random, power / 2)},
 	};
 
 	for (topk_facts *facts = sizes; facts < sizes + 2; facts++)
 	{
 		double epsilon = topk_epsilon_of(facts);
-		uint32_t next = facts->capacity + (facts == sizes ? facts->capacity : 1);
+		uint32_t next =
+			facts->capacity + (facts == sizes ? facts->capacity : 1);
 
-		REQUIRE(topk_capacity_for(facts->algorithm, epsilon) == facts->capacity);
-		REQUIRE(topk_capacity_for(facts->algorithm, next_double(epsilon, 1)) == facts->capacity);
+		REQUIRE(topk_capacity_for(facts->algorithm, epsilon) ==
+				facts->capacity);
+		REQUIRE(topk_capacity_for(facts->algorithm, next_double(epsilon, 1)) ==
+				facts->capacity);
 		REQUIRE(topk_capacity_for(facts->algorithm, next_double(epsilon, -1)) ==
 				(next > TOPK_MAX_CAPACITY ? 0 : next));
 	}

@@ -129,7 +129,8 @@ test_space_saving_follows_its_rule(uint64_t random)
 	follows_its_rule(TOPK_SPACE_SAVING, random);
 }
 
-/* From 2 to 5 of the largest weights: with 3 and 5, the sum wraps to below it. */
+/* From 2 to 5 of the largest weights: with 3 and 5, the sum wraps to below it.
+ */
 void
 test_overflow_is_refused(uint64_t random)
 {
@@ -141,7 +142,9 @@ test_overflow_is_refused(uint64_t random)
 	for (uint64_t i = 0; i <= random; i++)
 		topk_batch_push(&batch, &sketch, universe_key(1), TOPK_MAX_TOTAL);
 	REQUIRE(topk_batch_flush(&batch, &sketch).code == TOPK_TOTAL_OVERFLOW);
-	REQUIRE(topk_count_one(&sketch, universe_key(1), TOPK_MAX_TOTAL).code == TOPK_OK);
-	REQUIRE(topk_count_one(&sketch, universe_key(2), 1).code == TOPK_TOTAL_OVERFLOW);
+	REQUIRE(topk_count_one(&sketch, universe_key(1), TOPK_MAX_TOTAL).code ==
+			TOPK_OK);
+	REQUIRE(topk_count_one(&sketch, universe_key(2), 1).code ==
+			TOPK_TOTAL_OVERFLOW);
 	topk_sketch_free(&sketch);
 }

@@ -6,7 +6,9 @@ topk_bytes
 universe_key(uint32_t key)
 {
 	static uint8_t keys[UNIVERSE][LONGEST_KEY];
-	size_t length = key == 0 ? 0 : key % 97 == 0 ? LONGEST_KEY : 2 + key * 7 % 60;
+	size_t length = key == 0		? 0
+					: key % 97 == 0 ? LONGEST_KEY
+									: 2 + key * 7 % 60;
 
 	/* Only the last two bytes tell keys of one length apart. */
 	if (length > 0)
@@ -21,8 +23,9 @@ universe_key(uint32_t key)
 uint32_t
 universe_index(topk_bytes key)
 {
-	uint32_t index =
-		key.length < 2 ? 0 : key.data[key.length - 2] << 8 | key.data[key.length - 1];
+	uint32_t index = key.length < 2 ? 0
+									: key.data[key.length - 2] << 8 |
+										  key.data[key.length - 1];
 
 	REQUIRE(index < UNIVERSE && universe_key(index).length == key.length);
 	REQUIRE(memcmp(universe_key(index).data, key.data, key.length) == 0);
@@ -39,9 +42,11 @@ stream_draw(stream *rows, uint64_t *random)
 	bool skewed = random_below(random, 3) > 0;
 	size_t most_rows = sizeof(rows->rows) / sizeof(stream_row);
 
-	rows->length = random_below(random, random_below(random, 4) ? most_rows : 20);
+	rows->length =
+		random_below(random, random_below(random, 4) ? most_rows : 20);
 
-	/* Weights can set in late, when Space-Saving's list of victims is in use. */
+	/* Weights can set in late, when Space-Saving's list of victims is in use.
+	 */
 	size_t unit_rows = random_below(random, 2) * rows->length / 2;
 
 	for (size_t i = 0; i < rows->length; i++)
@@ -49,7 +54,8 @@ stream_draw(stream *rows, uint64_t *random)
 		uint64_t bound = skewed ? 1 + (keys >> random_below(random, 8)) : keys;
 
 		rows->rows[i].key = (offset + random_below(random, bound)) % UNIVERSE;
-		rows->rows[i].weight = i < unit_rows ? 1 : 1 + random_below(random, most_weight);
+		rows->rows[i].weight =
+			i < unit_rows ? 1 : 1 + random_below(random, most_weight);
 	}
 }
 
@@ -58,9 +64,10 @@ draw_facts(topk_algorithm algorithm, uint64_t *random)
 {
 	uint32_t power = TOPK_MIN_CAPACITY << random_below(random, 7);
 
-	return (topk_facts){
-		.algorithm = algorithm,
-		.capacity = algorithm == TOPK_SPACE_SAVING ? 1 + random_below(random, power) : power};
+	return (topk_facts){.algorithm = algorithm,
+						.capacity = algorithm == TOPK_SPACE_SAVING
+										? 1 + random_below(random, power)
+										: power};
 }
 
 topk_bytes
@@ -76,8 +83,9 @@ stream_value(const stream *rows, topk_facts facts, bool batched)
 		topk_bytes key = universe_key(rows->rows[i].key);
 		uint64_t weight = rows->rows[i].weight;
 
-		REQUIRE(!topk_failed(batched ? topk_batch_add(&batch, &sketch, key, weight)
-									 : topk_count_one(&sketch, key, weight)));
+		REQUIRE(!topk_failed(batched
+								 ? topk_batch_add(&batch, &sketch, key, weight)
+								 : topk_count_one(&sketch, key, weight)));
 	}
 	return value_of_sketch(&sketch, topk_batch_flush(&batch, &sketch));
 }

@@ -26,6 +26,7 @@ extern void stream_draw(stream *rows, uint64_t *random);
 extern topk_facts draw_facts(topk_algorithm algorithm, uint64_t *random);
 
 /* The frame of a stream, counted in batches or row by row. */
-extern topk_bytes stream_value(const stream *rows, topk_facts facts, bool batched);
+extern topk_bytes stream_value(const stream *rows, topk_facts facts,
+							   bool batched);
 
 #endif

@@ -1,0 +1,24 @@
+-- Stored values with a byte changed, as a disk might leave them.
+\ir begin.psql
+
+CREATE FUNCTION unchecked(bytea) RETURNS topk AS 'byteasend' LANGUAGE internal STRICT;
+
+CREATE TABLE damaged AS
+SELECT unchecked(set_byte(frame, floor(length(frame) ^ random())::int, floor(random() * 256)::int)) AS s
+FROM unnest('{20,3000}'::int[]) keys, unnest('{1,10000000000}'::bigint[]) weight, LATERAL (
+  SELECT unnest(ARRAY[topk_agg(k, 0.001, weight), topk_space_saving_agg(k, 1500, weight)])::bytea
+  FROM (SELECT skewed_key(1e6) FROM generate_series(1, keys)) t (k)) f (frame), generate_series(1, 25);
+INSERT INTO damaged SELECT unchecked(substr(words('a b')::bytea, 1, n)) FROM unnest('{0,1,47,48,52,60}'::int[]) n;
+
+CREATE TABLE outcomes AS
+SELECT call, left(error_of(format('count(*) FROM damaged d, %s f WHERE d.ctid = %L', call, d.ctid)), 5) AS outcome
+FROM damaged d, unnest(ARRAY[
+  'topk_list_bytes(s)', 'topk_list(s, 10)', 'topk_keys(s, 3)', 'topk_frequent(s, 0.05)', 'topk_epsilon(s)',
+  'topk_bounds(s, 1)', 'topk_changes(s, s, 5)', 'topk_add(s, 1)', 'topk_union(s, s)', 'topk_resize(s, 0.1)',
+  'topk_forget(s, 1)', 'topk_to_datasketches(s)', 'topk_to_json(s)',
+  'LATERAL (SELECT topk_union_agg(t) FROM unnest(ARRAY[s, s]) t)']) call;
+
+SELECT ok(bool_or(outcome = 'XX001') AND bool_and(outcome ~ '^(no er|XX001|22|0A000)'), call || ' answers or refuses')
+FROM outcomes GROUP BY call;
+
+\ir end.psql
