@@ -59,7 +59,7 @@ link_missing() {
 # that find it. A server looks for extensions relative to its own binary, so a
 # copy of the binary in a tree of links sees topk without an installation.
 stage() {
-  local bin share lib root build mask
+  local bin share lib root build mask relocated_share
   bin=$("$1" --bindir) share=$("$1" --sharedir) lib=$("$1" --pkglibdir)
   mask=$(umask)
   umask 022
@@ -68,8 +68,10 @@ stage() {
   build=$root/build
   mkdir -p "$root$bin" "$build"
   cp "$bin"/{pg_config,postgres,initdb,pg_ctl,pg_upgrade} "$root$bin"
+  relocated_share=$("$root$bin/pg_config" --sharedir)
+  rm "$root$bin/pg_config"
 
-  if [[ $("$root$bin/pg_config" --sharedir 2>/dev/null) != *"${root##*/}"* ]]; then
+  if [[ $relocated_share != *"${root##*/}"* ]]; then
     if [[ ${TOPK_DISPOSABLE:-} != yes ]]; then
       echo "The PostgreSQL in $bin cannot be relocated. If that installation is" >&2
       echo "disposable, set TOPK_DISPOSABLE=yes to have topk installed into it." >&2

@@ -16,8 +16,8 @@ count_and_estimate(uint32_t cells[COUNT_MIN_ROWS][COUNT_MIN_COLUMNS],
 
 	for (int row = 0; row < COUNT_MIN_ROWS; row++)
 	{
-		uint32_t *cell =
-			&cells[row][XXH64(key.data, key.length, row) % COUNT_MIN_COLUMNS];
+		uint32_t *cell = &cells[row][topk_siphash((uint64_t[]){row, 0}, key) %
+									 COUNT_MIN_COLUMNS];
 
 		*cell += weight;
 		estimate = *cell < estimate ? *cell : estimate;

@@ -20,9 +20,9 @@ static const struct
 {
 	double exponent;
 	uint32_t slots;
-	uint64_t smallest_count;
+	unsigned smallest_count;
 	unsigned found;
-	uint64_t overestimate;
+	unsigned overestimate;
 } published[] = {
 	{1.1, 10, 96162, 1, 96160}, {1.1, 20, 44587, 4, 44580},
 	{1.1, 50, 15695, 7, 15634}, {1.1, 100, 7026, 10, 4},
@@ -62,8 +62,8 @@ reproduce_published(void)
 		uint64_t smallest =
 			score_top(&stream, value, published[i].slots).smallest_count;
 
-		printf("%8.1f %6u %10" PRIu64 " / %6.0" PRIu64 " %5.0f / %2u %13" PRIu64
-			   " / %5" PRIu64 "\n",
+		printf("%8.1f %6u %10" PRIu64 " / %6.0u %5.0f / %2u %13" PRIu64
+			   " / %5u\n",
 			   published[i].exponent, published[i].slots, smallest,
 			   published[i].smallest_count, top.recall / 10, published[i].found,
 			   top.largest_overestimate, published[i].overestimate);

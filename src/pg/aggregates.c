@@ -15,7 +15,7 @@
 /* A smaller group would not repay the memory of a batch. */
 #define ROWS_BEFORE_BATCHING 200
 
-/* Within 128 bytes, an allocator's size class: there can be one a group. */
+/* Kept small, as there can be one for each of millions of groups. */
 typedef struct aggregate_state
 {
 	topk_sketch sketch;
@@ -25,6 +25,10 @@ typedef struct aggregate_state
 	uint8 rows_until_batching;
 	topk_batch batch[FLEXIBLE_ARRAY_MEMBER]; /* one, once that reaches 0 */
 } aggregate_state;
+
+_Static_assert(sizeof(aggregate_state) <= 128, "state outgrew its size class");
+_Static_assert(sizeof(aggregate_state) + sizeof(topk_batch) <= 4096,
+			   "batch outgrew its size class");
 
 /* What deserialization hands to the combine function, within the same row. */
 typedef struct partial_state
@@ -84,8 +88,7 @@ sizing_argument(FunctionCallInfo fcinfo, topk_algorithm algorithm)
 										  : PG_GETARG_FLOAT8(2);
 }
 
-/* For a group's first row, and for a row whose sizing differs from that one's.
- */
+/* For a group's first row, and for any row whose sizing differs. */
 static pg_noinline aggregate_state *
 start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 			   topk_key_type type)
@@ -101,8 +104,8 @@ start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 	aggregate_state *state = create_state(fcinfo, algorithm, capacity,
 										  sizing_argument(fcinfo, algorithm));
 
-	state->key_type = type;
-	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
+	state->converts_text = topk_counts_after_converting(type);
+	state->key_type = state->converts_text ? TOPK_KEY_BYTEA : type;
 	state->sketch.entry_bytes += topk_key_growth(type);
 	return state;
 }

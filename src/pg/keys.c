@@ -25,11 +25,18 @@ topk_check_collation(FunctionCallInfo fcinfo)
 					"lower(), and apply COLLATE \"C\"."));
 }
 
-bool
-topk_text_is_converted(void)
+static bool
+text_is_converted(void)
 {
 	return GetDatabaseEncoding() != PG_UTF8 &&
 		   GetDatabaseEncoding() != PG_SQL_ASCII;
+}
+
+bool
+topk_counts_after_converting(topk_key_type type)
+{
+	return type == TOPK_KEY_TEXT && text_is_converted() &&
+		   pg_database_encoding_max_length() > 1;
 }
 
 /* A conversion that had nothing to do returns its input, unterminated. */
@@ -61,6 +68,25 @@ print_bigint(topk_bytes counted)
 	return printed;
 }
 
+/* Not uuid_out(), which takes 1 kB for each key in older versions. */
+static char *
+print_uuid(topk_bytes counted)
+{
+	static const uint8 group_ends[] = {4, 6, 8, 10, UUID_LEN};
+	char *printed = palloc(UUID_TEXT_BYTES + 1);
+	char *at = printed;
+
+	for (size_t i = 0, start = 0; i < lengthof(group_ends);
+		 start = group_ends[i++])
+	{
+		at += hex_encode((const char *) counted.data + start,
+						 group_ends[i] - start, at);
+		*at++ = '-';
+	}
+	printed[UUID_TEXT_BYTES] = '\0';
+	return printed;
+}
+
 static char *
 print_inet(topk_bytes counted)
 {
@@ -83,8 +109,9 @@ print_key(topk_bytes counted, topk_key_type type)
 	else if (type == TOPK_KEY_INET)
 		printed = print_inet(counted);
 	else if (type == TOPK_KEY_UUID)
-		printed = DatumGetCString(
-			DirectFunctionCall1(uuid_out, PointerGetDatum(counted.data)));
+		printed = print_uuid(counted);
+	else if (type == TOPK_KEY_TEXT && text_is_converted())
+		return topk_text_to_utf8(counted);
 	else
 		return counted;
 	return (topk_bytes){(const uint8 *) printed, strlen(printed)};
@@ -93,7 +120,8 @@ print_key(topk_bytes counted, topk_key_type type)
 void
 topk_print_keys(topk_draft *draft, topk_key_type type)
 {
-	if (type == TOPK_KEY_TEXT || type == TOPK_KEY_BYTEA)
+	if (type == TOPK_KEY_BYTEA ||
+		(type == TOPK_KEY_TEXT && !text_is_converted()))
 		return;
 	for (uint32 i = 0; i < draft->size; i++)
 	{
@@ -111,13 +139,8 @@ topk_key_growth(topk_key_type type)
 topk_bytes
 topk_key_argument(FunctionCallInfo fcinfo, int argument, topk_key_type type)
 {
-	topk_bytes key =
-		print_key(topk_key_counted(&PG_GETARG_DATUM(argument), type), type);
-
-	if (type != TOPK_KEY_TEXT)
-		return key;
 	topk_check_collation(fcinfo);
-	return topk_text_is_converted() ? topk_text_to_utf8(key) : key;
+	return print_key(topk_key_counted(&PG_GETARG_DATUM(argument), type), type);
 }
 
 Datum
@@ -139,7 +162,7 @@ Datum
 topk_key_as_text(topk_bytes key)
 {
 	ErrorContextCallback hint = {error_context_stack, hint_at_list_bytes, NULL};
-	int stored_as = topk_text_is_converted() ? PG_UTF8 : GetDatabaseEncoding();
+	int stored_as = text_is_converted() ? PG_UTF8 : GetDatabaseEncoding();
 
 	error_context_stack = &hint;
 	key = conversion_result(

@@ -64,7 +64,7 @@ topk_store_64(uint8_t *at, uint64_t value)
  */
 #define TOPK_COVER_WORDS 6
 
-#define TOPK_FOR_COVER(word)                                                   \
+#define TOPK_FOR_EACH_WORD()                                                   \
 	_Pragma("GCC unroll 6") for (size_t word = 0; word < TOPK_COVER_WORDS;     \
 								 word++)
 
@@ -74,18 +74,15 @@ topk_is_middling(size_t length)
 	return __builtin_expect(length - 8 <= 8 * (TOPK_COVER_WORDS - 1), 1);
 }
 
-/* An offset from a start, in two parts so that addressing can add them. */
-#define topk_cover(start, length, word)                                        \
-	((start) + (word) % 2 * topk_pair_step(length) +                           \
-	 ((word) < 2 ? 0                                                           \
-				 : ((length) -8 - topk_pair_step(length)) >> ((word) < 4)))
-
 TOPK_INLINE size_t
-topk_pair_step(size_t length)
+topk_cover_offset(size_t length, size_t word)
 {
-	size_t last = length - 8;
+	size_t last_word = length - 8;
+	size_t step = last_word < 8 ? last_word : 8;
+	size_t last_pair = last_word - step;
+	size_t pairs[] = {0, last_pair / 2, last_pair};
 
-	return last < 8 ? last : 8;
+	return pairs[word / 2] + word % 2 * step;
 }
 
 TOPK_INLINE bool
@@ -97,9 +94,9 @@ topk_bytes_equal(topk_bytes a, topk_bytes b)
 		return false;
 	if (!topk_is_middling(a.length))
 		return memcmp(a.data, b.data, a.length) == 0;
-	TOPK_FOR_COVER(word)
-	difference |= topk_load_64(topk_cover(a.data, a.length, word)) ^
-				  topk_load_64(topk_cover(b.data, a.length, word));
+	TOPK_FOR_EACH_WORD ()
+		difference |= topk_load_64(a.data + topk_cover_offset(a.length, word)) ^
+					  topk_load_64(b.data + topk_cover_offset(a.length, word));
 	return difference == 0;
 }
 
@@ -111,9 +108,10 @@ topk_bytes_copy(uint8_t *to, topk_bytes from)
 		memcpy(to, from.data, from.length);
 		return;
 	}
-	TOPK_FOR_COVER(word)
-	topk_store_64(topk_cover(to, from.length, word),
-				  topk_load_64(topk_cover(from.data, from.length, word)));
+	TOPK_FOR_EACH_WORD ()
+		topk_store_64(
+			to + topk_cover_offset(from.length, word),
+			topk_load_64(from.data + topk_cover_offset(from.length, word)));
 }
 
 /* Unsigned byte order, with a prefix before the longer string. */

@@ -19,7 +19,7 @@ check_encoding(const topk_header *header, uint64_t largest)
 static topk_status
 check_entries(const topk_view *view, topk_table *seen)
 {
-	topk_entry previous = {.stored = UINT64_MAX};
+	topk_entry previous = {.key = view->keys, .stored = UINT64_MAX};
 	uint64_t largest = 0;
 	topk_feed feed;
 	topk_fed fed;

@@ -5,7 +5,7 @@
 
 new_server main 'wal_level = logical'
 new_server replica
-load_samples
+load_samples -h "$scratch/main"
 sql -c 'ALTER TABLE samples REPLICA IDENTITY FULL' -c 'CREATE PUBLICATION sketches FOR TABLE samples'
 replica=(-h "$scratch/replica")
 sql "${replica[@]}" -c 'SET client_min_messages = warning' -c 'CREATE TABLE samples (name text, s topk)' \

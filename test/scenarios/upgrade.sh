@@ -7,8 +7,8 @@ new_bin=$TOPK_BIN
 [[ -z ${OLD_PG_CONFIG:-} ]] || stage "$OLD_PG_CONFIG"
 old_bin=$TOPK_BIN
 new_server main
-load_samples
-expected=$(fingerprint)
+load_samples -d postgres
+expected=$(fingerprint -d postgres)
 old_version=$(sql -c 'SHOW server_version')
 stop_server main
 
@@ -20,7 +20,7 @@ as_server_user env -C "$scratch/new" "$new_bin/pg_upgrade" --no-sync -b "$old_bi
 start_server new
 export PGHOST=$scratch/new
 
-check "from $old_version to $(sql -c 'SHOW server_version')" "$expected" "$(fingerprint)"
+check "from $old_version to $(sql -c 'SHOW server_version')" "$expected" "$(fingerprint -d postgres)"
 check 'its hash index finds a sketch built anew' 1 "$(sql -c 'SET enable_seqscan = off' -c '
   SELECT count(*) FROM heaviest WHERE s = (SELECT topk_agg(key, 0.01) FROM events)')"
 finish

@@ -11,7 +11,7 @@ FROM unnest('{20,3000}'::int[]) keys, unnest('{1,10000000000}'::bigint[]) weight
 INSERT INTO damaged SELECT unchecked(substr(words('a b')::bytea, 1, n)) FROM unnest('{0,1,47,48,52,60}'::int[]) n;
 
 CREATE TABLE outcomes AS
-SELECT call, left(error_of(format('count(*) FROM damaged d, %s f WHERE d.ctid = %L', call, d.ctid)), 5) AS outcome
+SELECT call, left(error_of(format('count(f) FROM damaged d, %s f WHERE d.ctid = %L', call, d.ctid)), 5) AS outcome
 FROM damaged d, unnest(ARRAY[
   'topk_list_bytes(s)', 'topk_list(s, 10)', 'topk_keys(s, 3)', 'topk_frequent(s, 0.05)', 'topk_epsilon(s)',
   'topk_bounds(s, 1)', 'topk_changes(s, s, 5)', 'topk_add(s, 1)', 'topk_union(s, s)', 'topk_resize(s, 0.1)',
