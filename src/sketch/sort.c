@@ -140,6 +140,8 @@ sort_group(const sorter *sort, group whole)
 		uint64_t low = UINT64_MAX;
 		uint64_t high = 0;
 
+		if (whole.count > FEW_ITEMS)
+			topk_host_check_interrupts();
 		for (size_t i = 0; i < whole.count; i++)
 		{
 			uint64_t word = whole.items[i].word;
@@ -158,10 +160,7 @@ sort_group(const sorter *sort, group whole)
 			return;
 		}
 		else
-		{
-			topk_host_check_interrupts();
 			whole = split(sort, whole, low, high - low);
-		}
 	}
 }
 

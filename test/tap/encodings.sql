@@ -21,6 +21,7 @@ FROM unnest(ARRAY[E'\xa2\xe2', E'\xad\xf0']) k, generate_series(1, 200) \gset
 \connect :home
 \encoding UTF8
 BEGIN;
+SET client_min_messages = warning;
 CREATE EXTENSION IF NOT EXISTS topk;
 SELECT (:build) AS from_utf8, topk_add(topk_empty(0.5), '日本') AS japanese \gset
 ROLLBACK;
