@@ -66,7 +66,7 @@ add_item(topk_sketch *sketch, topk_bytes key, uint64_t count)
 
 	if (position)
 		sketch->table.counters[position].count += count;
-	else
+	else if (count > 0)
 		topk_table_append(&sketch->table, key, probe, sketch->floor + count);
 }
 
@@ -87,8 +87,6 @@ read_items(topk_bytes image, uint32_t items, topk_sketch *sketch)
 
 		if (key.length > key_bytes)
 			return topk_malformed("keys run past the end");
-		if (count == 0)
-			return topk_malformed("a key has a count of zero");
 		if (count > allowance)
 			return topk_malformed("counts and error exceed the total");
 		add_item(sketch, key, count);
@@ -151,20 +149,36 @@ topk_datasketches_read(topk_bytes image, topk_sketch *sketch, topk_draft *draft)
 	return topk_malformed("error is too large for the total at any capacity");
 }
 
-/* A sketch with a total but no keys is not empty, and takes the long form. */
-static size_t
-preamble_bytes(const topk_draft *draft)
+/*
+ * A sketch with a total but no keys is not empty, and takes the long form. With
+ * no item that crashes the DataSketches PostgreSQL extension, so it gets one of
+ * count 0, which readers skip.
+ */
+static topk_draft
+with_items(const topk_draft *draft)
 {
-	return draft->facts.total == 0 ? EMPTY_PREAMBLE_BYTES : FULL_PREAMBLE_BYTES;
+	static topk_entry filler = {.key = {(const uint8_t *) "", 0}};
+
+	if (draft->size == 0 && draft->facts.total > 0)
+		return (topk_draft){draft->facts, 1, &filler};
+	return *draft;
+}
+
+static size_t
+preamble_bytes(const topk_draft *items)
+{
+	return items->size == 0 ? EMPTY_PREAMBLE_BYTES : FULL_PREAMBLE_BYTES;
 }
 
 topk_status
 topk_datasketches_length(const topk_draft *draft, size_t *length)
 {
-	*length = preamble_bytes(draft);
-	for (uint32_t i = 0; i < draft->size; i++)
-		*length += ITEM_BYTES + draft->entries[i].key.length;
-	return topk_status_of(draft->facts.algorithm == TOPK_FREQUENT_ITEMS
+	topk_draft items = with_items(draft);
+
+	*length = preamble_bytes(&items);
+	for (uint32_t i = 0; i < items.size; i++)
+		*length += ITEM_BYTES + items.entries[i].key.length;
+	return topk_status_of(items.facts.algorithm == TOPK_FREQUENT_ITEMS
 							  ? TOPK_OK
 							  : TOPK_WRONG_ALGORITHM);
 }
@@ -172,11 +186,12 @@ topk_datasketches_length(const topk_draft *draft, size_t *length)
 void
 topk_datasketches_write(uint8_t *image, const topk_draft *draft)
 {
-	size_t preamble = preamble_bytes(draft);
-	unsigned lg_max = topk_bit_width(draft->facts.capacity) - 1;
+	topk_draft items = with_items(draft);
+	size_t preamble = preamble_bytes(&items);
+	unsigned lg_max = topk_bit_width(items.facts.capacity) - 1;
 	unsigned lg_cur = SMALLEST_LG;
 
-	while (!map_holds(lg_cur, draft->size))
+	while (!map_holds(lg_cur, items.size))
 		lg_cur++;
 	memset(image, 0, preamble);
 	image[AT_PREAMBLE_WORDS] = preamble / WORD_BYTES;
@@ -189,18 +204,18 @@ topk_datasketches_write(uint8_t *image, const topk_draft *draft)
 		image[AT_FLAGS] = EMPTY_FLAGS;
 		return;
 	}
-	topk_store_32(image + AT_ITEMS, draft->size);
-	topk_store_64(image + AT_TOTAL, draft->facts.total);
-	topk_store_64(image + AT_ERROR, draft->facts.error);
+	topk_store_32(image + AT_ITEMS, items.size);
+	topk_store_64(image + AT_TOTAL, items.facts.total);
+	topk_store_64(image + AT_ERROR, items.facts.error);
 
-	uint8_t *at = image + preamble + (size_t) draft->size * WORD_BYTES;
+	uint8_t *at = image + preamble + (size_t) items.size * WORD_BYTES;
 
-	for (size_t i = 0; i < draft->size; i++)
+	for (size_t i = 0; i < items.size; i++)
 	{
-		topk_bytes key = draft->entries[i].key;
+		topk_bytes key = items.entries[i].key;
 
 		topk_store_64(image + preamble + i * WORD_BYTES,
-					  draft->entries[i].stored);
+					  items.entries[i].stored);
 		topk_store_32(at, key.length);
 		topk_bytes_copy(at + TOPK_LENGTH_BYTES, key);
 		at += TOPK_LENGTH_BYTES + key.length;

@@ -27,13 +27,16 @@ FROM sample, topk_to_json(s) good, LATERAL (VALUES
 
 SELECT is(topk_to_datasketches(s), image, description) FROM (VALUES
   (topk_empty(0.01), '\x01010a0903050000'::bytea, 'the empty image'),
-  (words('p q r s'), '\x04010a0303000000 0000000000000000 0400000000000000 0100000000000000', 'no keys, yet a total'),
+  (words('p q r s'), '\x04010a0303000000 0100000000000000 0400000000000000 0100000000000000 0000000000000000 00000000',
+   'no keys, yet a total'),
   (topk_add(topk_empty(0.2), 'ab', 4294967296),
    '\x04010a0403000000 0100000000000000 0000000001000000 0000000000000000 0000000001000000 020000006162', 'a 64-bit count')
 ) t (s, image, description);
 
 SELECT is((topk_capacity(s), topk_total(s), topk_error(s), listed(s))::text, expected, description) FROM (VALUES
   ('\x01010a1e03010000'::bytea, '(16777216,0,0,"")', 'a capacity past ours'),
+  ('\x04010a0303000000 0000000000000000 0400000000000000 0100000000000000', '(8,4,1,"")', 'no items'),
+  (topk_to_datasketches(words('p q r s')), '(8,4,1,"")', 'an item of count 0'),
   ('\x04010a0303000000 0200000000000000 0300000000000000 0000000000000000 0100000000000000 0200000000000000
       0100000061 0100000061', '(8,3,0,"a 3/3")', 'a key twice'),
   ('\x04010a0803000000 0100000000000000 6400000000000000 0a00000000000000 0500000000000000 0100000061',
@@ -53,7 +56,6 @@ FROM topk_to_datasketches(words('a a b', 0.25)) good, LATERAL (VALUES
   (set_byte(good, 8, 3), '22P03 .*items run past'),
   (set_byte(good, 23, 128), '22003'),
   (set_byte(good, 24, 4), '22P03 .*error exceeds'),
-  (set_byte(good, 32, 0), '22P03 .*count of zero'),
   (set_byte(good, 32, 3), '22P03 .*exceed the total'),
   (set_byte(good, 51, 255), '22P03 .*keys run past'),
   (good || '\x00', '22P03 .*bytes follow'),
