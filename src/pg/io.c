@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "libpq/pqformat.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #if PG_VERSION_NUM >= 160000
 #include "nodes/miscnodes.h"
@@ -14,6 +15,28 @@
 
 #define HEX_PREFIX "\\x"
 #define HEX_PREFIX_BYTES 2
+
+/* The hex routines cannot be interrupted, so they get this much at a time. */
+#define PIECE_BYTES ((size_t) 1 << 22)
+
+#if PG_VERSION_NUM < 160000
+#define hex_decode_safe(from, length, to, soft_errors)                         \
+	hex_decode(from, length, to)
+#define SOFT_ERROR_OCCURRED(soft_errors) false
+#endif
+
+/* White space may stand between pairs of digits, and a piece splits no pair. */
+static size_t
+piece_of_hex(const char *hex, size_t length)
+{
+	size_t run = 0;
+
+	if (length <= PIECE_BYTES)
+		return length;
+	while (run < PIECE_BYTES && hex[PIECE_BYTES - 1 - run] > ' ')
+		run++;
+	return PIECE_BYTES - run % 2;
+}
 
 PG_FUNCTION_INFO_V1(topk_in);
 Datum
@@ -33,17 +56,17 @@ topk_in(PG_FUNCTION_ARGS)
 	const char *hex = input + HEX_PREFIX_BYTES;
 	size_t digits = strlen(hex);
 	bytea *value = topk_new_varlena(digits / 2);
+	size_t bytes = 0;
 
-#if PG_VERSION_NUM >= 160000
-	size_t bytes =
-		hex_decode_safe(hex, digits, VARDATA(value), fcinfo->context);
-
-	if (SOFT_ERROR_OCCURRED(fcinfo->context))
-		PG_RETURN_NULL();
-#else
-	size_t bytes = hex_decode(hex, digits, VARDATA(value));
-#endif
-
+	for (size_t at = 0, piece; at < digits; at += piece)
+	{
+		CHECK_FOR_INTERRUPTS();
+		piece = piece_of_hex(hex + at, digits - at);
+		bytes += hex_decode_safe(hex + at, piece, VARDATA(value) + bytes,
+								 fcinfo->context);
+		if (SOFT_ERROR_OCCURRED(fcinfo->context))
+			PG_RETURN_NULL();
+	}
 	SET_VARSIZE(value, VARHDRSZ + bytes);
 	if (!topk_admit(topk_varlena_bytes(PointerGetDatum(value)),
 					fcinfo->context))
@@ -60,7 +83,13 @@ topk_out(PG_FUNCTION_ARGS)
 	char *output = palloc(HEX_PREFIX_BYTES + 2 * frame.length + 1);
 	char *hex = stpcpy(output, HEX_PREFIX);
 
-	hex[hex_encode((const char *) frame.data, frame.length, hex)] = '\0';
+	for (size_t at = 0; at < frame.length; at += PIECE_BYTES)
+	{
+		CHECK_FOR_INTERRUPTS();
+		hex += hex_encode((const char *) frame.data + at,
+						  Min(PIECE_BYTES, frame.length - at), hex);
+	}
+	*hex = '\0';
 	PG_RETURN_CSTRING(output);
 }
 

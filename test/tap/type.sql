@@ -74,6 +74,8 @@ FROM frames, unnest(ARRAY['%L::bytea::topk', '%L::text::topk']) way_in, LATERAL 
 
 SELECT refuses(format('%L::text::topk', input), '22') FROM unnest(ARRAY['', 'DSTL', '\x4', '\xzz']) input;
 SELECT is(portable::text, '\x' || encode(portable::bytea, 'hex'), 'text form') FROM frames;
+SELECT is(md5(overlay(s::text PLACING gap FROM 5 FOR 0)::topk::bytea), md5(s::bytea), 'long text, with a gap')
+FROM topk_add(topk_empty(0.5), repeat('long key ', 600000)) s, unnest(ARRAY['', ' ', E'\r\n']) gap;
 SET bytea_output = escape;
 SELECT is(portable::text::topk, portable, 'whatever bytea_output says') FROM frames;
 RESET bytea_output;
