@@ -53,7 +53,7 @@ topk_sketch_draft(const topk_sketch *sketch)
 	return draft;
 }
 
-/* Subtracts the stored count at a rank in ascending order. */
+/* Subtracts from all the stored count at a rank in ascending order. */
 static void
 subtract_rank(topk_sketch *sketch, uint32_t rank)
 {
@@ -61,18 +61,43 @@ subtract_rank(topk_sketch *sketch, uint32_t rank)
 	uint64_t lowest = sketch->floor + (holds_zeros ? 0 : 1);
 
 	topk_sketch_raise_floor(sketch, topk_select(&sketch->table, rank, lowest));
-	topk_table_compact(&sketch->table, sketch->floor);
 }
 
 void
 topk_sketch_purge(topk_sketch *sketch)
 {
 	subtract_rank(sketch, sketch->table.used / 2);
+	topk_table_compact(&sketch->table, sketch->floor);
+}
+
+/* Space-Saving fills its places with keys at a stored 0, the oldest first. */
+static void
+retire_surplus_zeros(topk_sketch *sketch, uint32_t places)
+{
+	topk_table *table = &sketch->table;
+
+	for (uint32_t position = 1; position <= table->used; position++)
+		places -= table->counters[position].count > sketch->floor;
+	for (uint32_t position = 1; position <= table->used; position++)
+	{
+		if (table->counters[position].count != sketch->floor)
+			continue;
+		if (places > 0)
+			places--;
+		else
+			topk_table_retire(table, position);
+	}
 }
 
 void
 topk_sketch_cut(topk_sketch *sketch, uint32_t kept)
 {
-	if (sketch->table.used > kept)
-		subtract_rank(sketch, sketch->table.used - kept - 1);
+	bool keeps_zeros = sketch->facts.algorithm == TOPK_SPACE_SAVING;
+
+	if (sketch->table.used <= kept)
+		return;
+	subtract_rank(sketch, sketch->table.used - kept - 1);
+	if (keeps_zeros)
+		retire_surplus_zeros(sketch, kept);
+	topk_table_compact(&sketch->table, sketch->floor - keeps_zeros);
 }
