@@ -104,8 +104,8 @@ start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 	aggregate_state *state = create_state(fcinfo, algorithm, capacity,
 										  sizing_argument(fcinfo, algorithm));
 
-	state->converts_text = topk_counts_after_converting(type);
-	state->key_type = state->converts_text ? TOPK_KEY_BYTEA : type;
+	state->key_type = type;
+	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
 	state->sketch.entry_bytes += topk_key_growth(type);
 	return state;
 }

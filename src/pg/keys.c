@@ -25,18 +25,11 @@ topk_check_collation(FunctionCallInfo fcinfo)
 					"lower(), and apply COLLATE \"C\"."));
 }
 
-static bool
-text_is_converted(void)
+bool
+topk_text_is_converted(void)
 {
 	return GetDatabaseEncoding() != PG_UTF8 &&
 		   GetDatabaseEncoding() != PG_SQL_ASCII;
-}
-
-bool
-topk_counts_after_converting(topk_key_type type)
-{
-	return type == TOPK_KEY_TEXT && text_is_converted() &&
-		   pg_database_encoding_max_length() > 1;
 }
 
 /* A conversion that had nothing to do returns its input, unterminated. */
@@ -51,6 +44,13 @@ conversion_result(const char *result, topk_bytes input)
 topk_bytes
 topk_text_to_utf8(topk_bytes server_text)
 {
+	uint8 all_bits = 0;
+
+	/* ASCII is the same in every server encoding, and a conversion is slow. */
+	for (size_t i = 0; i < server_text.length; i++)
+		all_bits |= server_text.data[i];
+	if (!IS_HIGHBIT_SET(all_bits))
+		return server_text;
 	return conversion_result(pg_server_to_any((const char *) server_text.data,
 											  (int) server_text.length,
 											  PG_UTF8),
@@ -110,8 +110,6 @@ print_key(topk_bytes counted, topk_key_type type)
 		printed = print_inet(counted);
 	else if (type == TOPK_KEY_UUID)
 		printed = print_uuid(counted);
-	else if (type == TOPK_KEY_TEXT && text_is_converted())
-		return topk_text_to_utf8(counted);
 	else
 		return counted;
 	return (topk_bytes){(const uint8 *) printed, strlen(printed)};
@@ -120,8 +118,7 @@ print_key(topk_bytes counted, topk_key_type type)
 void
 topk_print_keys(topk_draft *draft, topk_key_type type)
 {
-	if (type == TOPK_KEY_BYTEA ||
-		(type == TOPK_KEY_TEXT && !text_is_converted()))
+	if (type == TOPK_KEY_TEXT || type == TOPK_KEY_BYTEA)
 		return;
 	for (uint32 i = 0; i < draft->size; i++)
 	{
@@ -139,8 +136,12 @@ topk_key_growth(topk_key_type type)
 topk_bytes
 topk_key_argument(FunctionCallInfo fcinfo, int argument, topk_key_type type)
 {
+	topk_bytes key = topk_key_counted(&PG_GETARG_DATUM(argument), type);
+
 	topk_check_collation(fcinfo);
-	return print_key(topk_key_counted(&PG_GETARG_DATUM(argument), type), type);
+	if (type == TOPK_KEY_TEXT && topk_text_is_converted())
+		return topk_text_to_utf8(key);
+	return print_key(key, type);
 }
 
 Datum
@@ -162,7 +163,7 @@ Datum
 topk_key_as_text(topk_bytes key)
 {
 	ErrorContextCallback hint = {error_context_stack, hint_at_list_bytes, NULL};
-	int stored_as = text_is_converted() ? PG_UTF8 : GetDatabaseEncoding();
+	int stored_as = topk_text_is_converted() ? PG_UTF8 : GetDatabaseEncoding();
 
 	error_context_stack = &hint;
 	key = conversion_result(

@@ -2,8 +2,8 @@
  * Between SQL values and key bytes.
  *
  * A sketch stores bytea as it is, text as UTF-8, and bigint, uuid and inet as
- * they print. The aggregates count the datum itself wherever that is one-to-one
- * with the stored form, and print or convert only the keys that survive.
+ * they print. The aggregates count those three in binary, which is one-to-one
+ * with the printed form, and print only the keys that survive.
  */
 #ifndef TOPK_PG_KEYS_H
 #define TOPK_PG_KEYS_H
@@ -45,9 +45,8 @@ typedef enum topk_key_type
 /* Refuses a collation under which equal keys could differ in their bytes. */
 extern void topk_check_collation(FunctionCallInfo fcinfo);
 
-/* True for text in encodings such as EUC_JP, which spell some characters twice.
- */
-extern bool topk_counts_after_converting(topk_key_type type);
+/* Whether the database's text has to be converted to and from UTF-8. */
+extern bool topk_text_is_converted(void);
 extern topk_bytes topk_text_to_utf8(topk_bytes server_text);
 
 /* A key argument, as a sketch stores it. */
