@@ -27,7 +27,8 @@ topk_epsilon_argument(FunctionCallInfo fcinfo, int argument,
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("epsilon must be greater than 0 and less than 1"),
-			epsilon >= 1 && epsilon <= TOPK_MAX_CAPACITY
+			epsilon >= 1 && epsilon <= TOPK_MAX_CAPACITY &&
+					AggCheckCallContext(fcinfo, NULL)
 				? errhint("Epsilon is the error as a share of the total, such "
 						  "as 0.001. For the top %.0f, pass %.0f to topk_list.",
 						  epsilon, epsilon)

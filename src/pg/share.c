@@ -5,13 +5,13 @@
  */
 #include "postgres.h"
 
+#include <float.h>
+
 #include "common/shortest_dec.h"
 #include "utils/builtins.h"
 #include "utils/numeric.h"
 
 #include "pg/share.h"
-
-#define EXACT_IN_DOUBLES (UINT64CONST(1) << 53)
 
 static uint64
 floor_of_product(double share, uint64 total)
@@ -26,6 +26,12 @@ floor_of_product(double share, uint64 total)
 		numeric_int8, DirectFunctionCall1(numeric_floor, product)));
 }
 
+static bool
+is_short_decimal(double share)
+{
+	return strtod(psprintf("%.*g", DBL_DIG, share), NULL) == share;
+}
+
 uint64
 topk_share_threshold(double share, const topk_facts *facts)
 {
@@ -36,7 +42,7 @@ topk_share_threshold(double share, const topk_facts *facts)
 	uint64 threshold = floor_of_product(share, facts->total);
 
 	/* But a quotient such as 1/3 prints short of itself. */
-	if (facts->total < EXACT_IN_DOUBLES &&
+	if (!is_short_decimal(share) &&
 		(double) (threshold + 1) / (double) facts->total == share)
 		threshold++;
 	if (threshold >= facts->error)

@@ -40,6 +40,7 @@ FROM unnest(ARRAY['topk_agg(i, CASE WHEN i < %s THEN 0.01 ELSE 0.0101 END)', 'to
                   'topk_space_saving_agg(i, CASE WHEN i < %s THEN 5 ELSE 6 END)']) call,
      unnest('{2,500}'::int[]) last;
 SELECT refuses($$topk_agg('a'::text, 10)$$, '22023 .* HINT .*pass 10 to topk_list');
+SELECT refuses('topk_resize(topk_space_saving_empty(200), 100)', '22023 epsilon .* HINT $');
 SELECT refuses($$topk_resize(words('p q r s'), 0.01)$$, '22023 cannot resize');
 
 SELECT refuses(format(call, b), '22023 cannot union a frequent_items sketch of capacity 4 with a ' || named || ' HINT .*topk_resize')

@@ -44,6 +44,8 @@ SELECT is(rows_of(call), expected, description) FROM (VALUES
    '29 is not above 0.29 of 100'),
   ($$topk_frequent(topk_add(topk_add(topk_empty(0.5), 'a', 4000000000000000001), 'b', 3999999999999999999), 0.5)$$,
    '(a,4000000000000000001,4000000000000000001,t)', 'thresholds are exact past 2^53'),
+  ($$topk_frequent(topk_add(topk_add(topk_empty(0.5), 'a', 8100000000000001), 'b', 900000000000000), 0.9)$$,
+   '(a,8100000000000001,8100000000000001,t)', 'and just short of it'),
   ($$topk_frequent(words_in_slots('a b c d e f', 3), 1 / 3::float8)$$, '', 'a sketch answers for its own epsilon')
 ) t (call, expected, description);
 
