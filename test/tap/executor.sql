@@ -72,7 +72,8 @@ CALL use_workers(0);
 CREATE TABLE toasted AS SELECT (SELECT topk_agg(i || md5(j::text), 0.001) FROM generate_series(1, 1500) j) AS s
 FROM generate_series(1, 40) i;
 CREATE FUNCTION memory_in_use() RETURNS numeric VOLATILE RETURN (SELECT sum(used_bytes) FROM pg_backend_memory_contexts);
-SELECT cmp_ok(max(memory_in_use()) - min(memory_in_use()), '<', 6e6, 'a union''s memory stays flat')
-FROM toasted, generate_series(1, 25) HAVING topk_total(topk_union_agg(s)) = 1500000;
+SELECT is(topk_total(topk_union_agg(s)), 1500000::bigint, 'a long union'),
+       cmp_ok(max(memory_in_use()) - min(memory_in_use()), '<', 6e6, 'whose memory stays flat')
+FROM toasted, generate_series(1, 25) \g (fieldsep='\n')
 
 \ir end.psql
