@@ -4,7 +4,8 @@
 SET client_min_messages = warning;
 SET jit = off;
 SET max_parallel_workers_per_gather = 0;
-SET work_mem = '2GB';
+SET work_mem = '4GB';
+SET hash_mem_multiplier = 2;
 CREATE EXTENSION pg_prewarm;
 SELECT format('CREATE EXTENSION %I', name) FROM pg_available_extensions
 WHERE name IN ('topn', 'datasketches') \gexec

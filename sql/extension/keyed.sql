@@ -1,11 +1,14 @@
 -- Functions of a @key@ key. The Makefile repeats this file for each key type.
+--
+-- SSPACE cannot depend on epsilon. It is that of a full sketch at 0.01: less lets
+-- a hashed grouping overrun work_mem further, and more makes it spill small groups.
 
 CREATE FUNCTION topk_agg_step(internal, @key@, float8) RETURNS internal
   AS 'MODULE_PATHNAME', 'topk_agg_step_@key@' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 2;
 COMMENT ON FUNCTION topk_agg_step(internal, @key@, float8) IS 'aggregate transition function';
 
 CREATE AGGREGATE topk_agg(key @key@, epsilon float8) (
-  SFUNC = topk_agg_step, STYPE = internal, SSPACE = 8192, PARALLEL = SAFE,
+  SFUNC = topk_agg_step, STYPE = internal, SSPACE = 32768, PARALLEL = SAFE,
   FINALFUNC = topk_state_final, COMBINEFUNC = topk_state_combine,
   SERIALFUNC = topk_state_serialize, DESERIALFUNC = topk_state_deserialize);
 COMMENT ON AGGREGATE topk_agg(@key@, float8)
@@ -17,7 +20,7 @@ COMMENT ON FUNCTION topk_agg_step(internal, @key@, float8, bigint)
   IS 'aggregate transition function';
 
 CREATE AGGREGATE topk_agg(key @key@, epsilon float8, weight bigint) (
-  SFUNC = topk_agg_step, STYPE = internal, SSPACE = 8192, PARALLEL = SAFE,
+  SFUNC = topk_agg_step, STYPE = internal, SSPACE = 32768, PARALLEL = SAFE,
   FINALFUNC = topk_state_final, COMBINEFUNC = topk_state_combine,
   SERIALFUNC = topk_state_serialize, DESERIALFUNC = topk_state_deserialize);
 COMMENT ON AGGREGATE topk_agg(@key@, float8, bigint)
@@ -30,7 +33,7 @@ COMMENT ON FUNCTION topk_space_saving_agg_step(internal, @key@, integer)
   IS 'aggregate transition function';
 
 CREATE AGGREGATE topk_space_saving_agg(key @key@, slots integer) (
-  SFUNC = topk_space_saving_agg_step, STYPE = internal, SSPACE = 8192, PARALLEL = SAFE,
+  SFUNC = topk_space_saving_agg_step, STYPE = internal, SSPACE = 32768, PARALLEL = SAFE,
   FINALFUNC = topk_state_final, COMBINEFUNC = topk_state_combine,
   SERIALFUNC = topk_state_serialize, DESERIALFUNC = topk_state_deserialize);
 COMMENT ON AGGREGATE topk_space_saving_agg(@key@, integer)
@@ -43,7 +46,7 @@ COMMENT ON FUNCTION topk_space_saving_agg_step(internal, @key@, integer, bigint)
   IS 'aggregate transition function';
 
 CREATE AGGREGATE topk_space_saving_agg(key @key@, slots integer, weight bigint) (
-  SFUNC = topk_space_saving_agg_step, STYPE = internal, SSPACE = 8192, PARALLEL = SAFE,
+  SFUNC = topk_space_saving_agg_step, STYPE = internal, SSPACE = 32768, PARALLEL = SAFE,
   FINALFUNC = topk_state_final, COMBINEFUNC = topk_state_combine,
   SERIALFUNC = topk_state_serialize, DESERIALFUNC = topk_state_deserialize);
 COMMENT ON AGGREGATE topk_space_saving_agg(@key@, integer, bigint)

@@ -16,6 +16,9 @@ RESET ALL;
 SET max_parallel_workers_per_gather = 2;
 SELECT matches(plan_of('SELECT topk_agg(url, 0.001) FROM hits'), 'Partial Aggregate', 'a big table gets workers');
 SELECT matches(plan_of('SELECT topk_agg(url, 0.001) FROM hits GROUP BY hour'), 'HashAggregate', 'a few groups are hashed');
+SET work_mem = '4MB';
+SELECT doesnt_match(plan_of('(ANALYZE) SELECT topk_agg(url, 0.001) FROM hits GROUP BY url'), 'Batches: 1 ',
+                    'a thousand are not all kept in memory');
 
 CREATE VIEW members AS
 SELECT classid, objid, pg_describe_object(classid, objid, 0) AS name FROM pg_depend
