@@ -4,6 +4,12 @@ export PG_CONFIG
 .PHONY: $(STANDALONE_GOALS)
 .NOTPARALLEL:
 
+# Any other goal on the same command line, as in `make clean test`, is PGXS's.
+OTHER_GOALS = $(filter-out $(STANDALONE_GOALS),$(MAKECMDGOALS))
+.PHONY: $(OTHER_GOALS)
+$(OTHER_GOALS):
+	@$(MAKE) $@
+
 PSQL = psql -X -v ON_ERROR_STOP=1
 CORE = $(wildcard src/sketch/*.c) $(addprefix test/core/,host.c values.c exercise.c)
 CORE_DEPENDS = $(CORE) $(wildcard src/sketch/*.h test/core/*.h)

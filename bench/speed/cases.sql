@@ -32,7 +32,7 @@ SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
   'topk', format('SELECT topk_space_saving_agg(key, 1000%s) FROM %s', weight, dataset))
 FROM (VALUES ('skewed', 'skewed', ''), ('128 bytes', 'long', ''), ('nearly all distinct', 'flat', ''),
              ('150 distinct', 'few', ''), ('bigint', 'bigints', ''),
-             ('weighted', 'weighted', ', weight')) t (operation, dataset, weight);
+             ('weighted', 'weighted', ', weight'), ('rising weights', 'rising', ', weight')) t (operation, dataset, weight);
 
 SELECT race('variants', 'two processes', 'skewed', :rows,
   'baseline', 'SELECT topk_agg(key, 0.001) FROM skewed',

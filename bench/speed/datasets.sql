@@ -19,6 +19,7 @@ FROM (VALUES
   ('uuids', 'md5(r::text)::uuid AS key', 'skewed_rank()', :rows),
   ('inets', $$inet '10.0.0.0' + r * 13 AS key$$, 'skewed_rank()', :rows),
   ('weighted', 'ceil(1e5::float8 ^ random())::bigint AS weight, key_of(r) AS key', 'skewed_rank()', :rows),
+  ('rising', 'i::bigint AS weight, key_of(r) AS key', 'i::bigint', :rows),
   ('grouped', 'i % 200 AS few_groups, i % 200000 AS many_groups, key_of(r) AS key', 'skewed_rank()', 2000000)
 ) t (name, columns, rank, rows);
 

@@ -1,5 +1,4 @@
-/* Exchange with distillate: the portable frame, bare or in its JSON envelope.
- */
+/* Exchange with distillate: the portable frame, bare or in a JSON envelope. */
 #include "postgres.h"
 
 #include "common/base64.h"

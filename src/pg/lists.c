@@ -53,8 +53,7 @@ put_row(ReturnSetInfo *rows, Datum *values)
 	pfree(DatumGetPointer(values[0]));
 }
 
-/* The first entries as rows, guaranteed where the lower bound reaches the bar.
- */
+/* A row is guaranteed where its lower bound reaches the bar. */
 static Datum
 return_entries(FunctionCallInfo fcinfo, const topk_draft *draft, uint32 count,
 			   uint64 bar, key_output output)

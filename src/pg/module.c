@@ -8,8 +8,7 @@
 
 PG_MODULE_MAGIC;
 
-/* The counters of the largest sketches pass 1 GB, though their frames do not.
- */
+/* The largest sketches' counters pass 1 GB, though their frames do not. */
 void *
 topk_host_allocate(size_t bytes)
 {

@@ -1,5 +1,4 @@
-/* What a row does to a sketch under each eviction rule, and the batch's passes.
- */
+/* What a row does under each eviction rule, and the passes of a batch. */
 #include "count.h"
 
 /* Space-Saving: the count of a smallest key becomes the error, and it goes. */
@@ -97,8 +96,7 @@ safe_count(const topk_batch *batch, const topk_sketch *sketch, uint64_t weight)
 	if (sketch->facts.algorithm == TOPK_FREQUENT_ITEMS)
 		return UINT64_MAX;
 
-	/* The newest counter bounds the minimum, which rises by at most the weight.
-	 */
+	/* The minimum is at most the newest count, and rises at most by weight. */
 	return table->counters[table->used].count + weight;
 }
 

@@ -23,8 +23,7 @@ extern void topk_draft_free(topk_draft *draft);
 /* Creates the draft even where it fails. */
 extern topk_status topk_draft_from_view(topk_draft *draft, topk_view view);
 
-/* Sorts the entries and cuts them to the key limit, as a frame must have them.
- */
+/* Sorts the entries and cuts them to the key limit, ready for a frame. */
 extern void topk_draft_settle(topk_draft *draft);
 
 /* These two take a settled draft and leave it so. */

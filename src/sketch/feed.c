@@ -1,8 +1,7 @@
 /* Reading ahead in a frame. */
 #include "feed.h"
 
-/* With more counters than this, a table outgrows a typical second-level cache.
- */
+/* Past this, a table outgrows a typical second-level cache. */
 #define CACHED_COUNTERS 16384
 
 void

@@ -69,8 +69,7 @@ topk_keys_offset(const topk_header *header)
 		   (size_t) header->size * TOPK_LENGTH_BYTES;
 }
 
-/* Sets count_bytes and portable, given the facts and the largest lower bound.
- */
+/* Sets count_bytes and portable from the facts and the largest lower bound. */
 extern void topk_header_choose_encoding(topk_header *header, uint64_t largest);
 
 /*

@@ -23,9 +23,8 @@ typedef struct topk_sketch
 	uint64_t floor;
 	topk_victims *victims; /* NULL for frequent items */
 	uint32_t key_limit;
-	uint8_t
-		entry_bytes; /* the least that an entry adds to its key in a frame */
-	bool weighted;	 /* whether any weight was not 1 */
+	uint8_t entry_bytes; /* the least that a frame adds to each key */
+	bool weighted;		 /* whether any weight was not 1 */
 } topk_sketch;
 
 extern void topk_sketch_init(topk_sketch *sketch, topk_algorithm algorithm,
@@ -35,8 +34,7 @@ extern void topk_sketch_free(topk_sketch *sketch);
 /* Unsorted and uncut. It borrows the keys until the sketch next changes. */
 extern topk_draft topk_sketch_draft(const topk_sketch *sketch);
 
-/* Frequent items: subtracts the median, which frees half of the table or more.
- */
+/* Frequent items: subtracts the median, which frees at least half. */
 extern void topk_sketch_purge(topk_sketch *sketch);
 
 /* Subtracts the least that leaves no more than `kept` keys. */

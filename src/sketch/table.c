@@ -122,8 +122,7 @@ grow_counters(topk_table *table, size_t room)
 void
 topk_table_reserve(topk_table *table, size_t keys, size_t bytes)
 {
-	/* A table that retires counters needs slack, or it would sweep each time.
-	 */
+	/* A table that retires counters needs slack between its sweeps. */
 	size_t slack = table->retired > 0 ? 2 : 1;
 
 	if (table->retired > 0)
