@@ -129,8 +129,7 @@ test_space_saving_follows_its_rule(uint64_t random)
 	follows_its_rule(TOPK_SPACE_SAVING, random);
 }
 
-/* From 2 to 5 of the largest weights: with 3 and 5, the sum wraps to below it.
- */
+/* From 2 to 5 of the largest weight: the sums of 3 and 5 wrap to less. */
 void
 test_overflow_is_refused(uint64_t random)
 {

@@ -45,8 +45,7 @@ stream_draw(stream *rows, uint64_t *random)
 	rows->length =
 		random_below(random, random_below(random, 4) ? most_rows : 20);
 
-	/* Weights can set in late, when Space-Saving's list of victims is in use.
-	 */
+	/* Weights can set in late, while the list of victims is in use. */
 	size_t unit_rows = random_below(random, 2) * rows->length / 2;
 
 	for (size_t i = 0; i < rows->length; i++)
