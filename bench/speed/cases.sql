@@ -19,13 +19,16 @@ SELECT race('build', 'weighted', 'weighted', :rows,
   'datasketches', 'SELECT frequent_strings_sketch_build(12, key, weight) FROM weighted',
   'exact', top_10('SELECT key, sum(weight) FROM weighted GROUP BY 1'));
 
+-- topn takes minutes to hash very many groups, so there it gets the sorted plan.
 SELECT race('groups', operation, 'grouped', 2000000,
   'floor', format('SELECT count(key) FROM grouped GROUP BY %s', grouping_key),
   'topk', format('SELECT topk_agg(key, 0.001) FROM grouped GROUP BY %s', grouping_key),
-  'topn', format('SELECT topn_add_agg(key) FROM grouped GROUP BY %s', grouping_key),
+  'topn', format('SET LOCAL enable_hashagg = %s; SELECT topn_add_agg(key) FROM grouped GROUP BY %s',
+                 topn_hashes, grouping_key),
   'datasketches', format('SELECT frequent_strings_sketch_build(12, key) FROM grouped GROUP BY %s', grouping_key),
   'exact', format('SELECT count(*) FROM grouped GROUP BY %s, key', grouping_key))
-FROM (VALUES ('200 groups', 'few_groups'), ('200,000 groups', 'many_groups')) t (operation, grouping_key);
+FROM (VALUES ('200 groups', 'few_groups', 'on'), ('200,000 groups', 'many_groups', 'off'))
+  t (operation, grouping_key, topn_hashes);
 
 SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
   'baseline', format('SELECT topk_agg(key, 0.001%s) FROM %s', weight, dataset),
@@ -36,6 +39,7 @@ FROM (VALUES ('skewed', 'skewed', ''), ('128 bytes', 'long', ''), ('nearly all d
 
 SELECT race('variants', 'two processes', 'skewed', :rows,
   'baseline', 'SELECT topk_agg(key, 0.001) FROM skewed',
+  'floor', 'SET LOCAL max_parallel_workers_per_gather = 1; SELECT count(key) FROM skewed',
   'topk', 'SET LOCAL max_parallel_workers_per_gather = 1; SELECT topk_agg(key, 0.001) FROM skewed');
 
 SELECT race('variants', format('%s, epsilon %s', dataset, epsilon), dataset, :rows,

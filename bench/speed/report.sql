@@ -11,7 +11,7 @@ SELECT ratio(exp(avg(ln(least(topn, datasketches) / topk))), 1) AS "builds again
 FROM results WHERE section = 'build' AND operation NOT IN ('uuid', 'inet', 'weighted');
 
 SELECT format('SELECT %s', string_agg(format('bytes_per_group(%L) AS "%s, bytes a group"', aggregate, name), ', '))
-FROM (VALUES ('count', 'count(key)'), ('topk', 'topk_agg(key, 0.001)'), ('topn', 'topn_add_agg(key)'),
+FROM (VALUES ('count', 'count(key)'), ('topk', 'topk_agg(key, 0.001)'),
              ('datasketches', 'frequent_strings_sketch_build(12, key)')) t (name, aggregate)
 WHERE has(name) HAVING to_regclass('grouped') IS NOT NULL \gexec
 
