@@ -14,7 +14,9 @@ WHERE name IN ('topn', 'datasketches') \gexec
 \ir datasets.sql
 \ir cases.sql
 
-DELETE FROM cases WHERE section || ': ' || operation !~ :'only';
+DELETE FROM cases WHERE section || ': ' || operation !~ :'only'
+  OR (dataset = 'stored_lz4' AND NOT (SELECT 'lz4' = ANY (enumvals) FROM pg_settings
+                                      WHERE name = 'default_toast_compression'));
 
 SELECT format('CALL load(%L)', dataset), format('VACUUM (FREEZE, ANALYZE) %I', dataset),
        format('SELECT pg_prewarm(%L)', dataset), 'CHECKPOINT'
