@@ -15,7 +15,7 @@ stop_server main
 TOPK_BIN=$new_bin
 create_server new
 unset PGHOST
-as_server_user env -C "$scratch/new" "$new_bin/pg_upgrade" --no-sync -b "$old_bin" -B "$new_bin" \
+as_server_user env -C "$scratch/new" "$new_bin/pg_upgrade" -b "$old_bin" -B "$new_bin" \
   -d "$scratch/main/data" -D "$scratch/new/data" >"$scratch/output" || { cat "$scratch/output" >&2 && exit 1; }
 start_server new
 export PGHOST=$scratch/new
