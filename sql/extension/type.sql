@@ -28,6 +28,7 @@ CREATE TYPE topk (
   INPUT = topk_in, OUTPUT = topk_out, RECEIVE = topk_recv, SEND = topk_send,
   INTERNALLENGTH = variable, STORAGE = external);
 COMMENT ON TYPE topk IS 'sketch of the heaviest keys, with error bounds';
+COMMENT ON TYPE topk[] IS 'array of sketches';
 
 CREATE FUNCTION topk_from_bytea(bytea) RETURNS topk
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;

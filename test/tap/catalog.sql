@@ -24,8 +24,8 @@ CREATE VIEW members AS
 SELECT classid, objid, pg_describe_object(classid, objid, 0) AS name FROM pg_depend
 WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'topk');
 SELECT cmp_ok(count(*), '>', 100::bigint, 'the extension''s objects are found') FROM members;
-SELECT is_empty($$SELECT name FROM members WHERE obj_description(objid, classid::regclass::name) IS NULL
-                  AND name <> 'type topk[]'$$, 'each has a comment');
+SELECT is_empty($$SELECT name FROM members WHERE obj_description(objid, classid::regclass::name) IS NULL$$,
+                'each has a comment');
 SELECT is_empty($$SELECT name FROM members JOIN pg_proc p ON (classid, objid) = (p.tableoid, p.oid)
                   WHERE (provolatile, proparallel) <> ('i', 's')$$, 'each function is immutable and parallel safe');
 
