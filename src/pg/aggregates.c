@@ -43,15 +43,8 @@ state_argument(FunctionCallInfo fcinfo)
 	return PG_ARGISNULL(0) ? NULL : (aggregate_state *) PG_GETARG_POINTER(0);
 }
 
-static Datum
-return_state_unchanged(FunctionCallInfo fcinfo)
-{
-	fcinfo->isnull = PG_ARGISNULL(0);
-	return PG_GETARG_DATUM(0);
-}
-
 /* The sketch grows in the context that it starts in. */
-static pg_noinline aggregate_state *
+static aggregate_state *
 create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
 			 double sizing)
 {
@@ -73,7 +66,7 @@ create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
 	return state;
 }
 
-static pg_noinline void
+static void
 refuse_changed_sizing(topk_algorithm algorithm)
 {
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -89,7 +82,7 @@ sizing_argument(FunctionCallInfo fcinfo, topk_algorithm algorithm)
 }
 
 /* For a group's first row, and for any row whose sizing differs. */
-static pg_noinline aggregate_state *
+static aggregate_state *
 start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 			   topk_key_type type)
 {
@@ -119,7 +112,7 @@ count_any_row(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 	uint64 weight = PG_ARGISNULL(1) ? 0 : topk_weight_argument(fcinfo, 3);
 
 	if (weight == 0)
-		return return_state_unchanged(fcinfo);
+		return topk_return_argument(fcinfo, 0);
 	if (!state || PG_ARGISNULL(2) ||
 		sizing_argument(fcinfo, algorithm) != state->sizing)
 		state = start_counting(fcinfo, algorithm, type);
@@ -204,7 +197,7 @@ Datum
 topk_union_agg_step(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(1))
-		return return_state_unchanged(fcinfo);
+		return topk_return_argument(fcinfo, 0);
 
 	/* Detoasted in the per-row context, so that memory stays flat. */
 	topk_view view = topk_value_view(PG_GETARG_DATUM(1));
@@ -217,7 +210,7 @@ Datum
 topk_state_combine(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(1))
-		return return_state_unchanged(fcinfo);
+		return topk_return_argument(fcinfo, 0);
 
 	const partial_state *partial = (partial_state *) PG_GETARG_POINTER(1);
 

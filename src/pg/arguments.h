@@ -1,4 +1,4 @@
-/* The numeric arguments, checked the same way wherever they appear. */
+/* Arguments, checked and passed on the same way wherever they appear. */
 #ifndef TOPK_PG_ARGUMENTS_H
 #define TOPK_PG_ARGUMENTS_H
 
@@ -26,6 +26,14 @@ topk_weight_argument(FunctionCallInfo fcinfo, int argument)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("weight must not be negative"));
 	return PG_GETARG_INT64(argument);
+}
+
+/* Makes an argument the result, null or not. */
+static inline Datum
+topk_return_argument(FunctionCallInfo fcinfo, int argument)
+{
+	fcinfo->isnull = PG_ARGISNULL(argument);
+	return PG_GETARG_DATUM(argument);
 }
 
 #endif

@@ -47,13 +47,6 @@ topk_sizing(PG_FUNCTION_ARGS)
 	PG_RETURN_INT32(topk_epsilon_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS));
 }
 
-static Datum
-return_argument(FunctionCallInfo fcinfo, int argument)
-{
-	fcinfo->isnull = PG_ARGISNULL(argument);
-	return PG_GETARG_DATUM(argument);
-}
-
 /* Frees as it goes, for callers that loop without resetting their context. */
 static Datum
 finish_draft(topk_draft *draft)
@@ -82,7 +75,7 @@ Datum
 topk_union(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-		return return_argument(fcinfo, PG_ARGISNULL(0) ? 1 : 0);
+		return topk_return_argument(fcinfo, PG_ARGISNULL(0) ? 1 : 0);
 
 	topk_view a = topk_value_view(PG_GETARG_DATUM(0));
 	topk_view b = topk_value_view(PG_GETARG_DATUM(1));
@@ -106,7 +99,7 @@ add_key(FunctionCallInfo fcinfo, topk_key_type type)
 	uint64 weight = PG_ARGISNULL(1) ? 0 : topk_weight_argument(fcinfo, 2);
 
 	if (weight == 0)
-		return return_argument(fcinfo, 0);
+		return topk_return_argument(fcinfo, 0);
 
 	topk_bytes key = topk_key_argument(fcinfo, 1, type);
 	topk_view view = topk_value_view(PG_GETARG_DATUM(0));
@@ -122,7 +115,7 @@ static Datum
 forget_key(FunctionCallInfo fcinfo, topk_key_type type)
 {
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-		return return_argument(fcinfo, 0);
+		return topk_return_argument(fcinfo, 0);
 
 	topk_bytes key = topk_key_argument(fcinfo, 1, type);
 	topk_draft draft = topk_value_draft(PG_GETARG_DATUM(0));

@@ -19,8 +19,8 @@
 typedef struct topk_batch
 {
 	uint32_t size;
-	topk_counter
-		rows[1 + TOPK_BATCH_ROWS]; /* as in a table; counts are weights */
+	/* Laid out as in a table, with weights for counts. */
+	topk_counter rows[1 + TOPK_BATCH_ROWS];
 	uint8_t keys[TOPK_BATCH_KEY_BYTES];
 } topk_batch;
 
