@@ -18,7 +18,7 @@ BEGIN ATOMIC
          -- Counted, or the caller would spend its time on keeping the results.
          regexp_replace(contenders[i + 1], '(SELECT.*)', 'SELECT count(result) FROM (\1) q (result)')
   FROM generate_series(1, cardinality(contenders), 2) i
-  WHERE has(split_part(contenders[i], ' ', 1)) AND contenders[i + 1] IS NOT NULL;
+  WHERE has(contenders[i]) AND contenders[i + 1] IS NOT NULL;
 END;
 
 CREATE PROCEDURE load(dataset text) LANGUAGE plpgsql AS $$
@@ -60,8 +60,8 @@ SELECT min(ord) AS ord, section, operation,
        min(ns) FILTER (WHERE contender = 'floor') AS floor,
        min(ns) FILTER (WHERE contender = 'exact') AS exact,
        min(ns) FILTER (WHERE contender = 'baseline') AS baseline,
-       min(ns) FILTER (WHERE contender LIKE 'topn%') AS topn,
-       min(ns) FILTER (WHERE contender LIKE 'datasketches%') AS datasketches
+       min(ns) FILTER (WHERE contender = 'topn') AS topn,
+       min(ns) FILTER (WHERE contender = 'datasketches') AS datasketches
 FROM medians GROUP BY section, operation;
 
 CREATE FUNCTION ratio(a float8, b float8) RETURNS numeric RETURN round((a / b)::numeric, 2);
