@@ -18,12 +18,14 @@ check_examples "$page" "${script/"$on_shards"/}"
 sql -f "$repo/test/promises.sql"
 export PGOPTIONS='-c enable_partitionwise_aggregate=on'
 
-for build in 'topk_agg(url, 0.02, 1)' 'topk_agg(url, 0.02, 5000000000)' 'topk_space_saving_agg(url, 50, 1)'; do
+for variant in 'topk_agg 0.02 1' 'topk_agg 0.02 5000000000' 'topk_space_saving_agg 50 1'; do
+  read -r aggregate sizing weight <<<"$variant"
+  build="$aggregate(url, $sizing, $weight)"
   query="SELECT topk_union_agg(s) FROM (SELECT $build AS s FROM hits GROUP BY shard) per_shard"
   plan=$(sql -c "EXPLAIN (ANALYZE, VERBOSE, TIMING OFF) $query")
-  check "each shard runs $build" 2 "$(grep -c "Remote SQL: SELECT .*${build%%(*}(url" <<<"$plan")"
+  check "each shard runs $build" 2 "$(grep -c "Remote SQL: SELECT .*$aggregate(url" <<<"$plan")"
   check 'and sends one row' 2 "$(grep -cE 'Foreign Scan.*actual rows=1(\.00)? ' <<<"$plan")"
   check 'the promises hold on their union' kept "$(sql -c "SELECT coalesce(broken_promise(($query),
-    'SELECT url, sum(${build##*, } FROM hits GROUP BY 1'), 'kept')" 2>&1)"
+    'SELECT url, sum($weight) FROM hits GROUP BY 1'), 'kept')" 2>&1)"
 done
 finish
