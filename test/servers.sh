@@ -59,14 +59,14 @@ link_missing() {
 # that find it. A server looks for extensions relative to its own binary, so a
 # copy of the binary in a tree of links sees topk without an installation.
 stage() {
-  local bin share lib root build mask relocated_share
+  local bin share lib root source build mask relocated_share
   bin=$("$1" --bindir) share=$("$1" --sharedir) lib=$("$1" --pkglibdir)
   mask=$(umask)
   umask 022
   root=$(mktemp -d "$scratch/root.XXXXXX")
   chmod 755 "$root"
-  build=$root/build
-  mkdir -p "$root$bin" "$build"
+  source=$root/source build=$root/build
+  mkdir -p "$root$bin" "$source" "$build"
   cp "$bin"/{pg_config,postgres,initdb,pg_ctl,pg_upgrade} "$root$bin"
   relocated_share=$("$root$bin/pg_config" --sharedir)
   rm "$root$bin/pg_config"
@@ -80,12 +80,12 @@ stage() {
     root=
   fi
 
-  # In a copy, so that objects built for another server are never picked up.
-  cp -R "$repo"/{Makefile,topk.control,sql,src} "$build"
-  for goal in clean install; do
-    PATH=$PATH:$bin MAKEFLAGS='' make -s -j4 -C "$build" "$goal" \
-      PG_CONFIG="$bin/pg_config" DESTDIR="$root"
-  done
+  # From a copy, so that objects built for another server are never picked up.
+  cp -R "$repo"/{Makefile,topk.control,sql,src} "$source"
+  find "$source" -name '*.o' -delete
+  rm -f "$source"/sql/topk--*--"$(sed -n "s/^default_version = '\(.*\)'/\1/p" "$repo/topk.control")".sql
+  PATH=$PATH:$bin MAKEFLAGS='' make -s -j4 -C "$build" -f "$source/Makefile" install \
+    PG_CONFIG="$bin/pg_config" DESTDIR="$root"
 
   link_missing "$root$bin" "$bin"/*
   link_missing "$root$lib" "$lib"/*

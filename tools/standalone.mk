@@ -11,8 +11,8 @@ $(OTHER_GOALS):
 	@$(MAKE) $@
 
 PSQL = psql -X -v ON_ERROR_STOP=1
-CORE = $(wildcard src/sketch/*.c) $(addprefix test/core/,host.c values.c exercise.c)
-CORE_DEPENDS = $(CORE) $(wildcard src/sketch/*.h test/core/*.h)
+CORE = $(wildcard src/sketch/*.c src/sketch/*/*.c) test/core/host.c test/core/exercise.c
+CORE_DEPENDS = $(CORE) $(wildcard src/sketch/*.h src/sketch/*/*.h test/core/*.h)
 CORE_FLAGS = -std=c11 -g -Wall -Wextra -Isrc -Itest $(COPT)
 SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -29,7 +29,7 @@ test: test-core test-sql test-scenarios
 build/core-tests: $(wildcard test/core/*.c) $(CORE_DEPENDS)
 	@tools/require build sanitizers
 	@mkdir -p build
-	$(CC) $(CORE_FLAGS) $(SANITIZERS) -o $@ $(sort $(filter %.c,$^)) -lz
+	$(CC) $(CORE_FLAGS) $(SANITIZERS) -DTOPK_MAX_FRAME_MB=1 -o $@ $(sort $(filter %.c,$^)) -lz
 
 test-core: build/core-tests
 	@$<

@@ -49,7 +49,7 @@ offer(candidate heap[TOP], candidate offered)
 uint64_t
 count_min_overestimate(const workload *stream)
 {
-	const topk_table *keys = &stream->exact.table;
+	const topk_table *keys = &stream->keys;
 	uint32_t cells[COUNT_MIN_ROWS][COUNT_MIN_COLUMNS] = {{0}};
 	candidate heap[TOP] = {{0}};
 	uint64_t largest = 0;

@@ -15,7 +15,7 @@
 
 static const char *const algorithm_names[] = {"frequent items", "Space-Saving"};
 
-/* A smallest count of 0 was not published. */
+/* A smallest count of 0 stands for none given. */
 static const struct
 {
 	double exponent;
@@ -23,7 +23,7 @@ static const struct
 	unsigned smallest_count;
 	unsigned found;
 	unsigned overestimate;
-} published[] = {
+} reference[] = {
 	{1.1, 10, 96162, 1, 96160}, {1.1, 20, 44587, 4, 44580},
 	{1.1, 50, 15695, 7, 15634}, {1.1, 100, 7026, 10, 4},
 	{1.1, 200, 3120, 10, 0},	{0.8, 200, 0, 8, 4378},
@@ -42,34 +42,34 @@ static const struct
 
 /* False if a smallest count is more than 1% off. */
 static bool
-reproduce_published(void)
+reproduce_reference(void)
 {
 	bool close = true;
 
 	puts(
-		"Space-Saving: ours / published\n\n"
+		"Space-Saving: ours / reference\n\n"
 		"exponent  slots      smallest count  of top 10  largest overestimate");
-	for (size_t i = 0; i < LENGTH_OF(published); i++)
+	for (size_t i = 0; i < LENGTH_OF(reference); i++)
 	{
-		double expected = (double) published[i].smallest_count;
+		double expected = (double) reference[i].smallest_count;
 		workload stream;
 
-		workload_draw(&stream, published[i].exponent, 1);
+		workload_draw(&stream, reference[i].exponent, 1);
 
-		topk_bytes value =
-			workload_sketch(&stream, TOPK_SPACE_SAVING, published[i].slots, 1);
+		topk_bytes value = workload_sketch(&stream, TOPK_RULE_SPACE_SAVING,
+										   reference[i].slots, 1);
 		score top = score_top(&stream, value, 10);
 		uint64_t smallest =
-			score_top(&stream, value, published[i].slots).smallest_count;
+			score_top(&stream, value, reference[i].slots).smallest_count;
 
 		printf("%8.1f %6u %10" PRIu64 " / %6.0u %5.0f / %2u %13" PRIu64
 			   " / %5u\n",
-			   published[i].exponent, published[i].slots, smallest,
-			   published[i].smallest_count, top.recall / 10, published[i].found,
-			   top.largest_overestimate, published[i].overestimate);
+			   reference[i].exponent, reference[i].slots, smallest,
+			   reference[i].smallest_count, top.recall / 10, reference[i].found,
+			   top.largest_overestimate, reference[i].overestimate);
 		close &= expected == 0 ||
 				 fabs((double) smallest - expected) <= expected / 100;
-		value_free(value);
+		frame_free(value);
 		workload_free(&stream);
 	}
 	return close;
@@ -82,17 +82,17 @@ compare_with_count_min(void)
 
 	workload_draw(&stream, 1.1, 1);
 
-	topk_bytes value = workload_sketch(&stream, TOPK_SPACE_SAVING, 200, 1);
+	topk_bytes value = workload_sketch(&stream, TOPK_RULE_SPACE_SAVING, 200, 1);
 
 	printf(
 		"\nAt Zipf 1.1: bytes, and the largest overestimate in the top 10\n\n"
 		"Count-Min, counters alone     %6zu %4" PRIu64
-		"   (published: 54380, 71)\n"
+		"   (reference: 54380, 71)\n"
 		"Space-Saving, 200 slots, stored %4zu %4" PRIu64
-		"   (published: 4800, 0)\n",
+		"   (reference: 4800, 0)\n",
 		COUNT_MIN_BYTES, count_min_overestimate(&stream), value.length,
 		score_top(&stream, value, 10).largest_overestimate);
-	value_free(value);
+	frame_free(value);
 	workload_free(&stream);
 }
 
@@ -102,8 +102,9 @@ static topk_bytes
 sketch_of_equal_bytes(const workload *stream, topk_algorithm algorithm,
 					  uint32_t capacity, size_t parts)
 {
-	const topk_table *keys = &stream->exact.table;
-	double key_bytes = (double) topk_table_key_bytes(keys) / keys->used;
+	const topk_table *keys = &stream->keys;
+	double key_bytes =
+		(double) topk_table_key_bytes(keys) / workload_keys(stream);
 	double entry_bytes =
 		key_bytes + TOPK_LENGTH_BYTES + TOPK_NARROW_COUNT_BYTES;
 	uint32_t limit = topk_key_limit(&(topk_facts){.capacity = capacity});
@@ -111,7 +112,7 @@ sketch_of_equal_bytes(const workload *stream, topk_algorithm algorithm,
 	if (algorithm == TOPK_SPACE_SAVING)
 		capacity = (uint32_t) (limit * entry_bytes /
 							   (entry_bytes + TOPK_NARROW_COUNT_BYTES));
-	return workload_sketch(stream, algorithm, capacity, parts);
+	return workload_sketch(stream, (topk_rule) algorithm, capacity, parts);
 }
 
 static void
@@ -124,7 +125,7 @@ compare_algorithms(const workload *stream, const char *name)
 		   " widest bracket\n"
 		   "parts  algorithm       size  bytes    10   100      10   100       "
 		   "10      100\n",
-		   name, stream->length, stream->exact.table.used);
+		   name, stream->length, workload_keys(stream));
 	for (size_t i = 0; i < 2 * LENGTH_OF(part_counts); i++)
 	{
 		topk_bytes value = sketch_of_equal_bytes(
@@ -135,10 +136,10 @@ compare_algorithms(const workload *stream, const char *name)
 		printf("%5zu  %-14s %5u %6zu %5.0f %5.0f %7.0f %5.0f %8" PRIu64
 			   " %8" PRIu64 "\n",
 			   part_counts[i / 2], algorithm_names[i % 2],
-			   value_view(value).header.facts.capacity, value.length,
+			   frame_view(value).header.facts.capacity, value.length,
 			   ten.recall, hundred.recall, ten.guaranteed, hundred.guaranteed,
 			   ten.widest_bracket, hundred.widest_bracket);
-		value_free(value);
+		frame_free(value);
 	}
 }
 
@@ -156,7 +157,7 @@ write_plot_data(FILE *file, const workload *stream, const char *name)
 			fprintf(file, "%zu\t%.0f%c", value.length,
 					score_top(stream, value, 100).guaranteed,
 					algorithm ? '\n' : '\t');
-			value_free(value);
+			frame_free(value);
 		}
 	fputs("\n\n", file);
 }
@@ -172,7 +173,7 @@ run_on_made_streams(const char *plot_path)
 		return EXIT_FAILURE;
 	}
 
-	bool reproduced = reproduce_published();
+	bool reproduced = reproduce_reference();
 
 	compare_with_count_min();
 	for (size_t i = 0; i < LENGTH_OF(streams); i++)
@@ -185,7 +186,7 @@ run_on_made_streams(const char *plot_path)
 		workload_free(&stream);
 	}
 	if (!reproduced)
-		fputs("a smallest count is more than 1% from the published one\n",
+		fputs("a smallest count is more than 1% from the reference one\n",
 			  stderr);
 	return fclose(plot) == 0 && reproduced ? EXIT_SUCCESS : EXIT_FAILURE;
 }

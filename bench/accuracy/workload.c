@@ -15,16 +15,18 @@ static void
 begin(workload *stream)
 {
 	*stream = (workload){0};
-	topk_sketch_init(&stream->exact, TOPK_FREQUENT_ITEMS, TOPK_MAX_CAPACITY);
+	topk_table_init(&stream->keys, TOPK_HASH_FAST);
 }
 
+/* Returns false if the stream has grown past what a sketch can count. */
 static bool
 append(workload *stream, topk_bytes key, uint64_t weight)
 {
-	topk_probe probe;
+	topk_table *keys = &stream->keys;
+	bool added;
 
-	if (topk_failed(topk_count_one(&stream->exact, key, weight)) ||
-		stream->exact.facts.error > 0)
+	if (weight > TOPK_MAX_TOTAL - stream->total ||
+		topk_table_key_bytes(keys) > TOPK_MAX_FRAME_BYTES)
 		return false;
 	if (stream->length == stream->room)
 	{
@@ -32,25 +34,42 @@ append(workload *stream, topk_bytes key, uint64_t weight)
 		stream->rows =
 			topk_host_resize(stream->rows, stream->room * sizeof(workload_row));
 	}
+	stream->total += weight;
 	stream->rows[stream->length++] = (workload_row){
-		topk_table_find(&stream->exact.table, key, &probe), weight};
+		topk_table_enter(keys, key, topk_table_hash(keys, key), 1, &added),
+		weight};
 	return true;
+}
+
+static int
+compare_descending(const void *a, const void *b)
+{
+	uint64_t left = *(const uint64_t *) a;
+	uint64_t right = *(const uint64_t *) b;
+
+	return (left < right) - (left > right);
 }
 
 static void
 finish(workload *stream)
 {
-	topk_draft draft = topk_sketch_draft(&stream->exact);
+	size_t keys = workload_keys(stream);
+	size_t bytes = (keys + 1) * sizeof(uint64_t);
 
-	topk_draft_settle(&draft);
-	stream->answer = value_of_draft(&draft, topk_ok());
+	stream->counts = memset(topk_host_allocate(bytes), 0, bytes);
+	for (size_t i = 0; i < stream->length; i++)
+		stream->counts[stream->rows[i].key] += stream->rows[i].weight;
+	stream->descending =
+		memcpy(topk_host_allocate(bytes), stream->counts, bytes);
+	qsort(stream->descending, keys + 1, sizeof(uint64_t), compare_descending);
 }
 
 void
 workload_free(workload *stream)
 {
-	topk_sketch_free(&stream->exact);
-	value_free(stream->answer);
+	topk_table_free(&stream->keys);
+	free(stream->counts);
+	free(stream->descending);
 	free(stream->rows);
 }
 
@@ -180,49 +199,46 @@ uint64_t
 workload_count(const workload *stream, topk_bytes key)
 {
 	topk_probe probe;
-	uint32_t position = topk_table_find(&stream->exact.table, key, &probe);
+	uint32_t position = topk_table_find(
+		&stream->keys, key, topk_table_hash(&stream->keys, key), &probe);
 
 	REQUIRE(position > 0);
-	return stream->exact.table.counters[position].count - stream->exact.floor;
+	return stream->counts[position];
 }
 
 uint64_t
 workload_nth_count(const workload *stream, uint32_t n)
 {
-	topk_view view = value_view(stream->answer);
-	topk_entry entry = {0};
-
-	while (n > 0 && topk_view_next(&view, &entry))
-		n--;
-	return entry.stored;
+	return stream->descending[topk_min(n, workload_keys(stream)) - 1];
 }
 
 topk_bytes
-workload_sketch(const workload *stream, topk_algorithm algorithm,
-				uint32_t capacity, size_t parts)
+workload_sketch(const workload *stream, topk_rule rule, uint32_t capacity,
+				size_t parts)
 {
 	topk_bytes *values = topk_host_allocate(parts * sizeof(*values));
 	size_t at = 0;
 
 	for (size_t part = 0; part < parts; part++)
 	{
-		topk_sketch sketch;
+		topk_builder builder;
 
-		topk_sketch_init(&sketch, algorithm, capacity);
+		topk_builder_init(&builder, rule, capacity, 0);
 		for (; at < stream->length * (part + 1) / parts; at++)
 		{
 			workload_row row = stream->rows[at];
-			topk_bytes key = topk_table_key(&stream->exact.table, row.key);
+			topk_bytes key = topk_table_key(&stream->keys, row.key);
 
-			REQUIRE(!topk_failed(topk_count_one(&sketch, key, row.weight)));
+			SUCCEEDS(topk_builder_add(&builder, key, row.weight));
 		}
-		values[part] = value_of_sketch(&sketch, topk_ok());
+		values[part] = frame_of_builder(&builder);
 	}
 
-	topk_bytes whole = value_union_all(values, parts);
+	topk_bytes whole;
 
+	SUCCEEDS(frames_union(values, parts, &whole));
 	while (parts > 0)
-		value_free(values[--parts]);
+		frame_free(values[--parts]);
 	free(values);
 	return whole;
 }

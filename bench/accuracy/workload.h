@@ -2,7 +2,7 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
-#include "core/values.h"
+#include "core/frames.h"
 
 typedef struct workload_row
 {
@@ -12,8 +12,10 @@ typedef struct workload_row
 
 typedef struct workload
 {
-	topk_sketch exact; /* too large ever to purge */
-	topk_bytes answer; /* its frame */
+	topk_table keys;
+	uint64_t *counts;	  /* each key's true count, by its position */
+	uint64_t *descending; /* the same counts, sorted */
+	uint64_t total;
 	workload_row *rows;
 	size_t length;
 	size_t room;
@@ -29,14 +31,19 @@ extern void workload_draw(workload *stream, double exponent, unsigned epochs);
 extern void workload_read(workload *stream, const char *path);
 extern void workload_free(workload *stream);
 
+static inline uint32_t
+workload_keys(const workload *stream)
+{
+	return topk_table_size(&stream->keys);
+}
+
 extern uint64_t workload_count(const workload *stream, topk_bytes key);
 
 /* The n-th largest count, or the smallest if there are fewer keys. */
 extern uint64_t workload_nth_count(const workload *stream, uint32_t n);
 
 /* A sketch of each of some consecutive parts, and then their union. */
-extern topk_bytes workload_sketch(const workload *stream,
-								  topk_algorithm algorithm, uint32_t capacity,
-								  size_t parts);
+extern topk_bytes workload_sketch(const workload *stream, topk_rule rule,
+								  uint32_t capacity, size_t parts);
 
 #endif

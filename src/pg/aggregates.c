@@ -9,26 +9,18 @@
 
 #include "pg/arguments.h"
 #include "pg/value.h"
-#include "sketch/count.h"
-#include "sketch/merge.h"
-
-/* A smaller group would not repay the memory of a batch. */
-#define ROWS_BEFORE_BATCHING 200
+#include "sketch/builder.h"
 
 /* Kept small, as there can be one for each of millions of groups. */
 typedef struct aggregate_state
 {
-	topk_sketch sketch;
+	topk_builder builder;
 	double sizing; /* the epsilon or slots given; 0 in topk_union_agg */
 	topk_key_type key_type;
 	bool converts_text;
-	uint8 rows_until_batching;
-	topk_batch batch[FLEXIBLE_ARRAY_MEMBER]; /* one, once that reaches 0 */
 } aggregate_state;
 
 _Static_assert(sizeof(aggregate_state) <= 128, "state outgrew its size class");
-_Static_assert(sizeof(aggregate_state) + sizeof(topk_batch) <= 4096,
-			   "batch outgrew its size class");
 
 /* What deserialization hands to the combine function, within the same row. */
 typedef struct partial_state
@@ -46,7 +38,7 @@ state_argument(FunctionCallInfo fcinfo)
 /* The sketch grows in the context that it starts in. */
 static aggregate_state *
 create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
-			 double sizing)
+			 double sizing, topk_key_type type)
 {
 	MemoryContext context;
 
@@ -57,11 +49,13 @@ create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
 	MemoryContext previous = MemoryContextSwitchTo(context);
 	aggregate_state *state = palloc(sizeof(*state));
 
-	topk_sketch_init(&state->sketch, algorithm, capacity);
+	topk_builder_init(&state->builder,
+					  algorithm == TOPK_SPACE_SAVING ? TOPK_RULE_SPACE_SAVING
+													 : TOPK_RULE_FREQUENT_ITEMS,
+					  capacity, topk_key_growth(type));
 	state->sizing = sizing;
-	state->key_type = TOPK_KEY_BYTEA;
-	state->converts_text = false;
-	state->rows_until_batching = ROWS_BEFORE_BATCHING;
+	state->key_type = type;
+	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
 	MemoryContextSwitchTo(previous);
 	return state;
 }
@@ -94,13 +88,8 @@ start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 		refuse_changed_sizing(algorithm);
 	topk_check_collation(fcinfo);
 
-	aggregate_state *state = create_state(fcinfo, algorithm, capacity,
-										  sizing_argument(fcinfo, algorithm));
-
-	state->key_type = type;
-	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
-	state->sketch.entry_bytes += topk_key_growth(type);
-	return state;
+	return create_state(fcinfo, algorithm, capacity,
+						sizing_argument(fcinfo, algorithm), type);
 }
 
 /* The transition: (state, key, epsilon or slots [, weight]). */
@@ -121,23 +110,14 @@ count_any_row(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 
 	if (state->converts_text)
 		key = topk_text_to_utf8(key);
-	if (state->rows_until_batching == 0)
-	{
-		topk_check(topk_batch_add(state->batch, &state->sketch, key, weight));
-		PG_RETURN_POINTER(state);
-	}
-	topk_check(topk_count_one(&state->sketch, key, weight));
-	if (--state->rows_until_batching == 0)
-	{
-		state = repalloc(state, sizeof(*state) + sizeof(topk_batch));
-		topk_batch_init(state->batch);
-	}
+	topk_check(topk_builder_add(&state->builder, key, weight));
 	PG_RETURN_POINTER(state);
 }
 
 /* Its shortcut for a row that can go straight into the batch. */
 TOPK_INLINE Datum
-count_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
+try_batch_first(FunctionCallInfo fcinfo, topk_algorithm algorithm,
+				topk_key_type type)
 {
 	aggregate_state *state = (aggregate_state *) PG_GETARG_POINTER(0);
 	int64 weight = 1;
@@ -147,33 +127,31 @@ count_row(FunctionCallInfo fcinfo, topk_algorithm algorithm, topk_key_type type)
 	if (unlikely(PG_ARGISNULL(0) | PG_ARGISNULL(1) | PG_ARGISNULL(2)) ||
 		unlikely(weight <= 0) ||
 		unlikely(sizing_argument(fcinfo, algorithm) != state->sizing) ||
-		unlikely(state->rows_until_batching > 0 || state->converts_text) ||
+		unlikely(state->converts_text) ||
 		unlikely(topk_key_is_toasted(PG_GETARG_DATUM(1), type)))
 		return count_any_row(fcinfo, algorithm, type);
 
 	topk_bytes key = topk_key_counted(&PG_GETARG_DATUM(1), type);
 
-	if (unlikely(!topk_batch_has_room(state->batch, key)))
-		return count_any_row(fcinfo, algorithm, type);
-
 	/* A scan's next page tends to be in the next buffer. Elsewhere, no harm. */
 	if (type != TOPK_KEY_BIGINT)
 		__builtin_prefetch(key.data + BLCKSZ);
-	topk_batch_push(state->batch, &state->sketch, key, weight);
+	if (unlikely(!topk_builder_try_add(&state->builder, key, weight)))
+		return count_any_row(fcinfo, algorithm, type);
 	PG_RETURN_POINTER(state);
 }
 
 TOPK_INLINE Datum
 count_frequent_items(FunctionCallInfo fcinfo, topk_key_type type)
 {
-	return count_row(fcinfo, TOPK_FREQUENT_ITEMS, type);
+	return try_batch_first(fcinfo, TOPK_FREQUENT_ITEMS, type);
 }
 TOPK_KEYED_FUNCTIONS(topk_agg_step, count_frequent_items);
 
 TOPK_INLINE Datum
 count_space_saving(FunctionCallInfo fcinfo, topk_key_type type)
 {
-	return count_row(fcinfo, TOPK_SPACE_SAVING, type);
+	return try_batch_first(fcinfo, TOPK_SPACE_SAVING, type);
 }
 TOPK_KEYED_FUNCTIONS(topk_space_saving_agg_step, count_space_saving);
 
@@ -184,11 +162,15 @@ merge_into_state(FunctionCallInfo fcinfo, const topk_view *view, double sizing)
 	const topk_facts *facts = &view->header.facts;
 
 	if (!state)
-		state = create_state(fcinfo, facts->algorithm, facts->capacity, sizing);
+		state = create_state(fcinfo, facts->algorithm, facts->capacity, sizing,
+							 TOPK_KEY_BYTEA);
 	if (sizing != state->sizing)
 		refuse_changed_sizing(facts->algorithm);
-	topk_check_about(topk_merge_many(&state->sketch, view),
-					 .facts = &state->sketch.facts, .other_facts = facts);
+
+	topk_facts own = topk_builder_facts(&state->builder);
+
+	topk_check_about(topk_builder_merge(&state->builder, view), .facts = &own,
+					 .other_facts = facts);
 	PG_RETURN_POINTER(state);
 }
 
@@ -217,27 +199,16 @@ topk_state_combine(PG_FUNCTION_ARGS)
 	return merge_into_state(fcinfo, &partial->view, partial->sizing);
 }
 
-/* The state stays usable: windows and twin aggregates go on with it. */
-static topk_draft
-draft_of(aggregate_state *state)
-{
-	if (state->rows_until_batching == 0)
-		topk_check(topk_batch_flush(state->batch, &state->sketch));
-
-	topk_draft draft = topk_sketch_draft(&state->sketch);
-
-	topk_print_keys(&draft, state->key_type);
-	return draft;
-}
-
 PG_FUNCTION_INFO_V1(topk_state_final);
 Datum
 topk_state_final(PG_FUNCTION_ARGS)
 {
-	topk_draft draft = draft_of(state_argument(fcinfo));
+	aggregate_state *state = state_argument(fcinfo);
+	topk_key_map printer = {topk_print_key, &state->key_type};
+	topk_bytes frame;
 
-	topk_draft_settle(&draft);
-	PG_RETURN_DATUM(topk_value_of(&draft));
+	topk_check(topk_builder_finish(&state->builder, &printer, &frame));
+	PG_RETURN_DATUM(topk_result_datum(frame));
 }
 
 PG_FUNCTION_INFO_V1(topk_state_serialize);
@@ -245,15 +216,13 @@ Datum
 topk_state_serialize(PG_FUNCTION_ARGS)
 {
 	aggregate_state *state = state_argument(fcinfo);
-	topk_draft draft = draft_of(state);
+	topk_key_map printer = {topk_print_key, &state->key_type};
+	topk_bytes sizing = {(uint8 *) &state->sizing, sizeof(state->sizing)};
+	topk_bytes partial;
 
-	if (topk_draft_header(&draft).frame_bytes > TOPK_MAX_FRAME_BYTES)
-		topk_draft_settle(&draft);
-
-	bytea *serialized = topk_write_draft(&draft, sizeof(state->sizing));
-
-	memcpy(VARDATA(serialized), &state->sizing, sizeof(state->sizing));
-	PG_RETURN_BYTEA_P(serialized);
+	topk_check(topk_builder_finish_partial(&state->builder, &printer, sizing,
+										   &partial));
+	PG_RETURN_DATUM(topk_result_datum(partial));
 }
 
 PG_FUNCTION_INFO_V1(topk_state_deserialize);

@@ -3,9 +3,8 @@
 
 #include "common/base64.h"
 #include "utils/builtins.h"
-#include "utils/jsonb.h"
-#include "utils/numeric.h"
 
+#include "pg/json.h"
 #include "pg/value.h"
 
 #define ENVELOPE_TAG "distillate"
@@ -39,23 +38,6 @@ topk_to_distillate(PG_FUNCTION_ARGS)
 	PG_RETURN_DATUM(PG_GETARG_DATUM(0));
 }
 
-static JsonbValue
-json_string(const char *string, size_t length)
-{
-	return (JsonbValue){
-		.type = jbvString,
-		.val.string = {(int) length, unconstify(char *, string)}};
-}
-
-static void
-push_field(JsonbParseState **object, const char *name, JsonbValue value)
-{
-	JsonbValue key = json_string(name, strlen(name));
-
-	pushJsonbValue(object, WJB_KEY, &key);
-	pushJsonbValue(object, WJB_VALUE, &value);
-}
-
 PG_FUNCTION_INFO_V1(topk_to_json);
 Datum
 topk_to_json(PG_FUNCTION_ARGS)
@@ -72,16 +54,14 @@ topk_to_json(PG_FUNCTION_ARGS)
 	char *base64 = palloc(room);
 	int length = pg_b64_encode((const void *) frame.data, (int) frame.length,
 							   base64, room);
-	JsonbParseState *object = NULL;
+	JsonbPair fields[] = {
+		topk_json_pair("$",
+					   topk_json_string(ENVELOPE_TAG, strlen(ENVELOPE_TAG))),
+		topk_json_pair("v", topk_json_integer(ENVELOPE_VERSION)),
+		topk_json_pair("data", topk_json_string(base64, length))};
+	JsonbValue envelope = topk_json_object(fields, lengthof(fields));
 
-	pushJsonbValue(&object, WJB_BEGIN_OBJECT, NULL);
-	push_field(&object, "$", json_string(ENVELOPE_TAG, strlen(ENVELOPE_TAG)));
-	push_field(&object, "v",
-			   (JsonbValue){.type = jbvNumeric,
-							.val.numeric = int64_to_numeric(ENVELOPE_VERSION)});
-	push_field(&object, "data", json_string(base64, length));
-	PG_RETURN_JSONB_P(
-		JsonbValueToJsonb(pushJsonbValue(&object, WJB_END_OBJECT, NULL)));
+	PG_RETURN_JSONB_P(JsonbValueToJsonb(&envelope));
 }
 
 static void

@@ -2,7 +2,7 @@
 #include "postgres.h"
 
 #include "pg/errors.h"
-#include "sketch/frame.h"
+#include "sketch/format/frame.h"
 
 static void
 report_malformed(const char *rule, const topk_subject *subject)

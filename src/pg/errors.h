@@ -5,7 +5,7 @@
 #include "nodes/nodes.h"
 
 #include "sketch/model.h"
-#include "sketch/status.h"
+#include "sketch/base/status.h"
 
 /* Before version 16 every error is hard. */
 #if PG_VERSION_NUM < 160000

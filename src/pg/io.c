@@ -102,7 +102,7 @@ topk_recv(PG_FUNCTION_ARGS)
 	topk_bytes frame = {(const uint8 *) pq_getmsgbytes(message, bytes), bytes};
 
 	topk_admit(frame, NULL);
-	PG_RETURN_DATUM(topk_key_as_bytea(frame));
+	PG_RETURN_DATUM(topk_copy_to_varlena(frame));
 }
 
 PG_FUNCTION_INFO_V1(topk_from_bytea);

@@ -115,16 +115,10 @@ print_key(topk_bytes counted, topk_key_type type)
 	return (topk_bytes){(const uint8 *) printed, strlen(printed)};
 }
 
-void
-topk_print_keys(topk_draft *draft, topk_key_type type)
+topk_bytes
+topk_print_key(const void *type, topk_bytes counted)
 {
-	if (type == TOPK_KEY_TEXT || type == TOPK_KEY_BYTEA)
-		return;
-	for (uint32 i = 0; i < draft->size; i++)
-	{
-		draft->entries[i].key = print_key(draft->entries[i].key, type);
-		topk_pace(i);
-	}
+	return print_key(counted, *(const topk_key_type *) type);
 }
 
 int
@@ -142,13 +136,6 @@ topk_key_argument(FunctionCallInfo fcinfo, int argument, topk_key_type type)
 	if (type == TOPK_KEY_TEXT && topk_text_is_converted())
 		return topk_text_to_utf8(key);
 	return print_key(key, type);
-}
-
-Datum
-topk_key_as_bytea(topk_bytes key)
-{
-	return PointerGetDatum(
-		cstring_to_text_with_len((const char *) key.data, (int) key.length));
 }
 
 static void
@@ -170,5 +157,5 @@ topk_key_as_text(topk_bytes key)
 		pg_any_to_server((const char *) key.data, (int) key.length, stored_as),
 		key);
 	error_context_stack = hint.previous;
-	return topk_key_as_bytea(key);
+	return topk_copy_to_varlena(key);
 }

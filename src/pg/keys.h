@@ -11,11 +11,9 @@
 #include "fmgr.h"
 #include "utils/inet.h"
 #include "utils/uuid.h"
-#if PG_VERSION_NUM >= 160000
-#include "varatt.h"
-#endif
 
-#include "sketch/draft.h"
+#include "pg/varlena.h"
+#include "sketch/format/draft.h"
 
 typedef enum topk_key_type
 {
@@ -53,33 +51,19 @@ extern topk_bytes topk_text_to_utf8(topk_bytes server_text);
 extern topk_bytes topk_key_argument(FunctionCallInfo fcinfo, int argument,
 									topk_key_type type);
 
-/* Turns the keys of a draft from their counted form into their stored one. */
-extern void topk_print_keys(topk_draft *draft, topk_key_type type);
+/* Prints a counted key. The context is its topk_key_type. */
+extern topk_bytes topk_print_key(const void *type, topk_bytes counted);
 
 /* The least that printing lengthens a key of this type by. */
 extern int topk_key_growth(topk_key_type type);
 
-extern Datum topk_key_as_bytea(topk_bytes key);
 extern Datum topk_key_as_text(topk_bytes key);
 
 TOPK_INLINE bool
 topk_key_is_toasted(Datum datum, topk_key_type type)
 {
 	return type != TOPK_KEY_BIGINT && type != TOPK_KEY_UUID &&
-		   (VARATT_IS_EXTERNAL(DatumGetPointer(datum)) ||
-			VARATT_IS_COMPRESSED(DatumGetPointer(datum)));
-}
-
-/* The data of any varlena. Only a toasted one costs a call. */
-TOPK_INLINE topk_bytes
-topk_varlena_bytes(Datum datum)
-{
-	struct varlena *value = (struct varlena *) DatumGetPointer(datum);
-
-	if (topk_key_is_toasted(datum, TOPK_KEY_BYTEA))
-		value = pg_detoast_datum_packed(value);
-	return (topk_bytes){(const uint8 *) VARDATA_ANY(value),
-						VARSIZE_ANY_EXHDR(value)};
+		   topk_is_toasted(datum);
 }
 
 /* A key in its counted form, but for encoding. It can point at *datum. */

@@ -53,22 +53,21 @@ put_row(ReturnSetInfo *rows, Datum *values)
 	pfree(DatumGetPointer(values[0]));
 }
 
-/* A row is guaranteed where its lower bound reaches the bar. */
+/* A row is guaranteed if its lower bound is at least `proof`. */
 static Datum
 return_entries(FunctionCallInfo fcinfo, const topk_draft *draft, uint32 count,
-			   uint64 bar, key_output output)
+			   uint64 proof, key_output output)
 {
 	ReturnSetInfo *rows = begin_rows(fcinfo);
 
 	for (uint32 i = 0; i < count; i++)
 	{
-		const topk_entry *entry = &draft->entries[i];
+		topk_range range = topk_range_of(&draft->facts, &draft->entries[i]);
 
-		put_row(rows,
-				(Datum[]){output(entry->key),
-						  Int64GetDatum(entry->stored + draft->facts.error),
-						  Int64GetDatum(entry->lower),
-						  BoolGetDatum(entry->lower >= bar)});
+		put_row(rows, (Datum[]){output(draft->entries[i].key),
+								Int64GetDatum(range.upper),
+								Int64GetDatum(range.lower),
+								BoolGetDatum(range.lower >= proof)});
 	}
 	return (Datum) 0;
 }
@@ -81,7 +80,7 @@ list_heaviest(FunctionCallInfo fcinfo, key_output output)
 	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), limit + 1);
 
 	return return_entries(fcinfo, &draft, Min(draft.size, limit),
-						  topk_draft_bar(&draft, limit), output);
+						  topk_draft_upper_bound_after(&draft, limit), output);
 }
 
 PG_FUNCTION_INFO_V1(topk_list);
@@ -95,7 +94,7 @@ PG_FUNCTION_INFO_V1(topk_list_bytes);
 Datum
 topk_list_bytes(PG_FUNCTION_ARGS)
 {
-	return list_heaviest(fcinfo, topk_key_as_bytea);
+	return list_heaviest(fcinfo, topk_copy_to_varlena);
 }
 
 PG_FUNCTION_INFO_V1(topk_keys);
@@ -121,14 +120,14 @@ topk_frequent(PG_FUNCTION_ARGS)
 {
 	topk_facts facts = topk_value_header(PG_GETARG_DATUM(0)).facts;
 	uint64 threshold = topk_share_threshold(PG_GETARG_FLOAT8(1), &facts);
-	uint64 least_stored = threshold - facts.error + 1;
+	uint64 least_excess = threshold - facts.error + 1;
 
-	/* Stored counts sum to at most the total, which limits how many qualify. */
+	/* The excesses sum to at most the total, which limits how many qualify. */
 	topk_draft draft = topk_value_first_entries(
-		PG_GETARG_DATUM(0), Min(facts.total / least_stored, PG_UINT32_MAX));
+		PG_GETARG_DATUM(0), Min(facts.total / least_excess, PG_UINT32_MAX));
 	uint32 count = 0;
 
-	while (count < draft.size && draft.entries[count].stored >= least_stored)
+	while (count < draft.size && draft.entries[count].excess >= least_excess)
 		count++;
 	return return_entries(fcinfo, &draft, count, threshold + 1,
 						  topk_key_as_text);

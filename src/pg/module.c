@@ -3,8 +3,9 @@
 
 #include "fmgr.h"
 #include "miscadmin.h"
+#include "utils/memutils.h"
 
-#include "sketch/host.h"
+#include "pg/varlena.h"
 
 PG_MODULE_MAGIC;
 
@@ -13,6 +14,12 @@ void *
 topk_host_allocate(size_t bytes)
 {
 	return MemoryContextAllocHuge(CurrentMemoryContext, bytes);
+}
+
+void *
+topk_host_allocate_beside(void *existing, size_t bytes)
+{
+	return MemoryContextAllocHuge(GetMemoryChunkContext(existing), bytes);
 }
 
 void *
@@ -27,7 +34,16 @@ topk_host_free(void *block)
 	pfree(block);
 }
 
-/* Drawn at first use, or a preloaded library would share one with all. */
+uint8_t *
+topk_host_allocate_result(size_t bytes)
+{
+	return (uint8_t *) VARDATA(topk_new_varlena(bytes));
+}
+
+/*
+ * The secret is drawn at first use. Drawn at load time, it would be shared by
+ * all backends of a server that preloads the library.
+ */
 const topk_secret *
 topk_host_secret(void)
 {
@@ -42,7 +58,19 @@ topk_host_secret(void)
 }
 
 void
-topk_host_check_interrupts(void)
+topk_host_note_collisions(void)
+{
+	elog(DEBUG1, "topk keys collided, so a table moved to SipHash");
+}
+
+void
+topk_host_note_work(size_t steps)
 {
 	CHECK_FOR_INTERRUPTS();
+}
+
+void
+topk_host_fail(const char *condition, const char *file, int line)
+{
+	elog(ERROR, "topk assertion failed at %s:%d: %s", file, line, condition);
 }

@@ -3,16 +3,12 @@
 
 #include "pg/arguments.h"
 #include "pg/value.h"
-#include "sketch/count.h"
-#include "sketch/merge.h"
+#include "sketch/operations.h"
 
 static Datum
 unused_sketch(topk_algorithm algorithm, uint32 capacity)
 {
-	topk_draft draft = {
-		.facts = {.algorithm = algorithm, .capacity = capacity}};
-
-	return topk_value_of(&draft);
+	return topk_result_datum(topk_sketch_unused(algorithm, capacity));
 }
 
 PG_FUNCTION_INFO_V1(topk_empty);
@@ -47,27 +43,10 @@ topk_sizing(PG_FUNCTION_ARGS)
 	PG_RETURN_INT32(topk_epsilon_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS));
 }
 
-/* Frees as it goes, for callers that loop without resetting their context. */
-static Datum
-finish_draft(topk_draft *draft)
+static topk_bytes
+frame_argument(FunctionCallInfo fcinfo, int argument)
 {
-	Datum value = topk_value_of(draft);
-
-	topk_draft_free(draft);
-	return value;
-}
-
-static Datum
-finish_sketch(topk_sketch *sketch)
-{
-	topk_draft draft = topk_sketch_draft(sketch);
-
-	topk_draft_settle(&draft);
-
-	Datum value = finish_draft(&draft);
-
-	topk_sketch_free(sketch);
-	return value;
+	return topk_varlena_bytes(PG_GETARG_DATUM(argument));
 }
 
 PG_FUNCTION_INFO_V1(topk_union);
@@ -77,14 +56,18 @@ topk_union(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		return topk_return_argument(fcinfo, PG_ARGISNULL(0) ? 1 : 0);
 
-	topk_view a = topk_value_view(PG_GETARG_DATUM(0));
-	topk_view b = topk_value_view(PG_GETARG_DATUM(1));
-	topk_sketch sketch;
+	topk_bytes result;
+	topk_status status = topk_sketch_union(frame_argument(fcinfo, 0),
+										   frame_argument(fcinfo, 1), &result);
 
-	topk_check(topk_merge_first(&sketch, &a));
-	topk_check_about(topk_merge_pair(&sketch, &b), .facts = &a.header.facts,
-					 .other_facts = &b.header.facts);
-	return finish_sketch(&sketch);
+	if (topk_failed(status))
+	{
+		topk_facts a = topk_value_header(PG_GETARG_DATUM(0)).facts;
+		topk_facts b = topk_value_header(PG_GETARG_DATUM(1)).facts;
+
+		topk_check_about(status, .facts = &a, .other_facts = &b);
+	}
+	return topk_result_datum(result);
 }
 
 static Datum
@@ -102,12 +85,11 @@ add_key(FunctionCallInfo fcinfo, topk_key_type type)
 		return topk_return_argument(fcinfo, 0);
 
 	topk_bytes key = topk_key_argument(fcinfo, 1, type);
-	topk_view view = topk_value_view(PG_GETARG_DATUM(0));
-	topk_sketch sketch;
+	topk_bytes result;
 
-	topk_check(topk_merge_first(&sketch, &view));
-	topk_check(topk_count_one(&sketch, key, weight));
-	return finish_sketch(&sketch);
+	topk_check(
+		topk_sketch_add(frame_argument(fcinfo, 0), key, weight, &result));
+	return topk_result_datum(result);
 }
 TOPK_KEYED_FUNCTIONS(topk_add, add_key);
 
@@ -118,10 +100,10 @@ forget_key(FunctionCallInfo fcinfo, topk_key_type type)
 		return topk_return_argument(fcinfo, 0);
 
 	topk_bytes key = topk_key_argument(fcinfo, 1, type);
-	topk_draft draft = topk_value_draft(PG_GETARG_DATUM(0));
+	topk_bytes result;
 
-	topk_draft_forget(&draft, key);
-	return finish_draft(&draft);
+	topk_check(topk_sketch_forget(frame_argument(fcinfo, 0), key, &result));
+	return topk_result_datum(result);
 }
 TOPK_KEYED_FUNCTIONS(topk_forget, forget_key);
 
@@ -132,10 +114,12 @@ topk_resize(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0))
 		PG_RETURN_NULL();
 
-	topk_draft draft = topk_value_draft(PG_GETARG_DATUM(0));
-	uint32 capacity = topk_epsilon_argument(fcinfo, 1, draft.facts.algorithm);
+	topk_facts facts = topk_value_header(PG_GETARG_DATUM(0)).facts;
+	topk_bytes result;
 
-	topk_check_about(topk_draft_resize(&draft, capacity),
-					 .facts = &draft.facts);
-	return finish_draft(&draft);
+	facts.capacity = topk_epsilon_argument(fcinfo, 1, facts.algorithm);
+	topk_check_about(
+		topk_sketch_resize(frame_argument(fcinfo, 0), facts.capacity, &result),
+		.facts = &facts);
+	return topk_result_datum(result);
 }

@@ -26,6 +26,15 @@ floor_of_product(double share, uint64 total)
 		numeric_int8, DirectFunctionCall1(numeric_floor, product)));
 }
 
+/* The store rounds to a double even where the processor keeps more bits. */
+static double
+quotient(uint64 part, uint64 whole)
+{
+	volatile double rounded = (double) part / (double) whole;
+
+	return rounded;
+}
+
 static bool
 is_short_decimal(double share)
 {
@@ -41,16 +50,16 @@ topk_share_threshold(double share, const topk_facts *facts)
 
 	uint64 threshold = floor_of_product(share, facts->total);
 
-	/* But a quotient such as 1/3 prints short of itself. */
+	/* A quotient such as 1/3 prints as a little less than was meant. */
 	if (!is_short_decimal(share) &&
-		(double) (threshold + 1) / (double) facts->total == share)
+		quotient(threshold + 1, facts->total) == share)
 		threshold++;
 	if (threshold >= facts->error)
 		return threshold;
 
 	/* The share that the message names must itself be accepted. */
-	double smallest = Min((double) facts->error / (double) facts->total,
-						  topk_epsilon_of(facts));
+	double smallest =
+		Min(quotient(facts->error, facts->total), topk_epsilon_of(facts));
 
 	if (share < smallest)
 		ereport(

@@ -4,7 +4,7 @@
 #include "access/detoast.h"
 
 #include "pg/value.h"
-#include "sketch/validate.h"
+#include "sketch/format/validate.h"
 
 /* Up to here one fetch of everything beats three slices. */
 #define SMALL_FRAME_BYTES 12000
@@ -78,36 +78,6 @@ topk_value_first_entries(Datum value, uint32 entries)
 	}
 	topk_check(topk_draft_from_view(&draft, view));
 	return draft;
-}
-
-topk_draft
-topk_value_draft(Datum value)
-{
-	return topk_value_first_entries(value, PG_UINT32_MAX);
-}
-
-bytea *
-topk_new_varlena(size_t bytes)
-{
-	bytea *value = palloc(VARHDRSZ + bytes);
-
-	SET_VARSIZE(value, VARHDRSZ + bytes);
-	return value;
-}
-
-bytea *
-topk_write_draft(const topk_draft *draft, size_t prefix_bytes)
-{
-	topk_header header = topk_draft_header(draft);
-
-	if (header.frame_bytes > TOPK_MAX_FRAME_BYTES)
-		topk_check(topk_status_of(TOPK_TOO_LARGE));
-
-	bytea *value = topk_new_varlena(prefix_bytes + header.frame_bytes);
-
-	topk_frame_write((uint8 *) VARDATA(value) + prefix_bytes, &header,
-					 draft->entries);
-	return value;
 }
 
 bool

@@ -1,8 +1,8 @@
 /* A join of two frames on their keys, with the counter table as its hash. */
-#include "changes.h"
+#include "sketch/changes.h"
 
-#include "feed.h"
-#include "sort.h"
+#include "sketch/format/feed.h"
+#include "sketch/format/sort.h"
 
 /* Adding this turns signed order into unsigned order. */
 #define SIGN_BIAS ((uint64_t) 1 << 63)
@@ -43,7 +43,7 @@ join_side(join *both, enum side side, topk_view view)
 			*joined = both->unheld;
 			joined->key = fed.entry->key;
 		}
-		joined->ranges[side] = topk_view_range(&view, fed.entry);
+		joined->ranges[side] = topk_range_of(&view.header.facts, fed.entry);
 	}
 	return feed.view.status;
 }
@@ -62,10 +62,10 @@ change_of(const joined_key *joined)
 static void
 rank_changes(const join *both, topk_change *changes, size_t wanted)
 {
-	size_t count = both->table.used;
+	size_t count = topk_table_size(&both->table);
 	topk_entry *ranked = topk_host_allocate(count * sizeof(*ranked));
 
-	/* The sort orders by stored and key, and carries lower along. */
+	/* We sort entries whose excess is the move and whose lower bound is i. */
 	for (size_t i = 0; i < count; i++)
 	{
 		topk_change change = change_of(&both->keys[i]);
@@ -90,11 +90,11 @@ topk_compare(topk_view before, topk_view after, topk_change *changes,
 	size_t most = (size_t) before.remaining + after.remaining;
 	join both = {
 		.keys = topk_host_allocate(most * sizeof(joined_key)),
-		.unheld.ranges = {{0, before.header.facts.error},
-						  {0, after.header.facts.error}},
+		.unheld.ranges = {topk_range_of(&before.header.facts, NULL),
+						  topk_range_of(&after.header.facts, NULL)},
 	};
 
-	topk_table_init(&both.table, false);
+	topk_table_init(&both.table, TOPK_HASH_FAST);
 	topk_table_reserve(&both.table, most,
 					   before.keys.length + after.keys.length);
 
@@ -102,8 +102,7 @@ topk_compare(topk_view before, topk_view after, topk_change *changes,
 
 	if (!topk_failed(status))
 		status = join_side(&both, AFTER, after);
-	if (*count > both.table.used)
-		*count = both.table.used;
+	*count = topk_min(*count, topk_table_size(&both.table));
 	rank_changes(&both, changes, *count);
 	topk_table_free(&both.table);
 	topk_host_free(both.keys);

@@ -2,7 +2,7 @@
 #ifndef TOPK_CHANGES_H
 #define TOPK_CHANGES_H
 
-#include "view.h"
+#include "sketch/format/view.h"
 
 typedef struct topk_change
 {

@@ -1,5 +1,5 @@
 /* Sizing, and the invariant as arithmetic that cannot overflow. */
-#include "model.h"
+#include "sketch/model.h"
 
 bool
 topk_capacity_valid(topk_algorithm algorithm, int64_t capacity)
@@ -28,10 +28,10 @@ topk_capacity_for(topk_algorithm algorithm, double epsilon)
 }
 
 bool
-topk_stored_allowance(const topk_facts *facts, uint64_t *allowance)
+topk_excess_allowance(const topk_facts *facts, uint64_t *allowance)
 {
 	uint64_t paid;
 
-	return !__builtin_mul_overflow(facts->error, topk_width(facts), &paid) &&
+	return !__builtin_mul_overflow(facts->error, topk_divisor(facts), &paid) &&
 		   !__builtin_sub_overflow(facts->total, paid, allowance);
 }

@@ -1,18 +1,26 @@
 /*
- * The one model behind both algorithms.
+ * What a sketch is, under every algorithm. Start reading here.
  *
- * A sketch has a total, an error, and entries of a key and a stored count. A
- * held key's true count is at most stored + error; any other key's is at most
- * error. Every operation keeps the invariant
+ * A sketch has a total (the sum of all weights counted), an error, and a
+ * limited number of entries. A key that has no entry has a true count of at
+ * most the error. An entry holds a key and its "excess": how far the upper
+ * bound on its true count lies above the error.
  *
- *		sum(stored) + width * error <= total
+ * To make room, a sketch is "cut": some amount is taken from every excess and
+ * added to the error, and keys whose excess has run out are dropped. The upper
+ * bound of a key that stays does not change.
  *
- * so the error never passes total / width, and epsilon is 1 / width.
+ * Each algorithm has a "divisor", and cuts only when at least that many entries
+ * can give up the whole amount. So every operation keeps the invariant
+ *
+ *		sum(excess) + divisor * error <= total
+ *
+ * and the error never passes total / divisor. Epsilon is 1 / divisor.
  */
 #ifndef TOPK_MODEL_H
 #define TOPK_MODEL_H
 
-#include "bytes.h"
+#include "sketch/base/bytes.h"
 
 #define TOPK_MIN_CAPACITY 4
 #define TOPK_MAX_CAPACITY (1 << 24)
@@ -35,15 +43,23 @@ typedef struct topk_facts
 typedef struct topk_entry
 {
 	topk_bytes key;
-	uint64_t stored;
-	uint64_t lower; /* equal to stored, except under Space-Saving */
+	uint64_t excess;
+	uint64_t lower; /* equal to the excess, except under Space-Saving */
 } topk_entry;
 
+/* Bounds on a true count. */
 typedef struct topk_range
 {
 	uint64_t lower;
 	uint64_t upper;
 } topk_range;
+
+/* Turns each key into another. It must keep different keys different. */
+typedef struct topk_key_map
+{
+	topk_bytes (*apply)(const void *context, topk_bytes key);
+	const void *context;
+} topk_key_map;
 
 /* The most keys that the sketch holds. */
 static inline uint32_t
@@ -53,9 +69,9 @@ topk_key_limit(const topk_facts *facts)
 												 : facts->capacity / 4 * 3;
 }
 
-/* The fewest entries that pay for each unit of error. */
+/* Raising the error by 1 takes 1 from the excess of at least this many keys. */
 static inline uint32_t
-topk_width(const topk_facts *facts)
+topk_divisor(const topk_facts *facts)
 {
 	uint32_t limit = topk_key_limit(facts);
 
@@ -65,20 +81,22 @@ topk_width(const topk_facts *facts)
 static inline double
 topk_epsilon_of(const topk_facts *facts)
 {
-	return 1.0 / topk_width(facts);
+	return 1.0 / topk_divisor(facts);
 }
 
-static inline bool
-topk_facts_mergeable(const topk_facts *a, const topk_facts *b)
+/* The bounds of a key that is held, or with a NULL entry, of any other key. */
+static inline topk_range
+topk_range_of(const topk_facts *facts, const topk_entry *entry)
 {
-	return a->algorithm == b->algorithm && a->capacity == b->capacity;
+	return (topk_range){entry ? entry->lower : 0,
+						(entry ? entry->excess : 0) + facts->error};
 }
 
 /* The order of every frame and list. */
 static inline bool
 topk_entry_precedes(const topk_entry *a, const topk_entry *b)
 {
-	return a->stored != b->stored ? a->stored > b->stored
+	return a->excess != b->excess ? a->excess > b->excess
 								  : topk_bytes_precede(a->key, b->key);
 }
 
@@ -87,7 +105,10 @@ extern bool topk_capacity_valid(topk_algorithm algorithm, int64_t capacity);
 /* The smallest capacity that meets an epsilon, or 0 where none does. */
 extern uint32_t topk_capacity_for(topk_algorithm algorithm, double epsilon);
 
-/* The most that stored counts may sum to; false if even 0 is too much. */
-extern bool topk_stored_allowance(const topk_facts *facts, uint64_t *allowance);
+/*
+ * Finds the most that the excesses may sum to under the invariant. Returns
+ * false if the error alone breaks it.
+ */
+extern bool topk_excess_allowance(const topk_facts *facts, uint64_t *allowance);
 
 #endif

@@ -1,7 +1,6 @@
 /* The three promises, through random chains of operations. */
 #include "core/tests.h"
 #include "sketch/changes.h"
-#include "sketch/validate.h"
 
 #define STEPS 25
 #define MOST_PARTS 12
@@ -15,7 +14,7 @@ typedef struct counted
 static void
 check_promises(const counted *sketch)
 {
-	topk_view view = value_view(sketch->value);
+	topk_view view = frame_view(sketch->value);
 	topk_facts facts = view.header.facts;
 	bool held[UNIVERSE] = {false};
 	uint64_t total = 0;
@@ -25,7 +24,7 @@ check_promises(const counted *sketch)
 	while (topk_view_next(&view, &entry))
 	{
 		uint32_t key = universe_index(entry.key);
-		topk_range range = topk_view_range(&view, &entry);
+		topk_range range = topk_range_of(&facts, &entry);
 
 		held[key] = true;
 		REQUIRE(range.lower <= sketch->exact[key] &&
@@ -37,10 +36,10 @@ check_promises(const counted *sketch)
 		total += sketch->exact[key];
 		REQUIRE(held[key] || sketch->exact[key] <= facts.error);
 		REQUIRE(held[key] ||
-				sketch->exact[key] <= facts.total / topk_width(&facts));
+				sketch->exact[key] <= facts.total / topk_divisor(&facts));
 	}
 	REQUIRE(total == facts.total);
-	REQUIRE(facts.error <= total / topk_width(&facts));
+	REQUIRE(facts.error <= total / topk_divisor(&facts));
 }
 
 static void
@@ -51,8 +50,8 @@ check_changes(const counted *before, const counted *after)
 	int64_t previous = INT64_MAX;
 
 	REQUIRE(!topk_failed(topk_compare(
-		value_view(before->value), value_view(after->value), changes, &count)));
-	REQUIRE(count >= value_view(after->value).remaining);
+		frame_view(before->value), frame_view(after->value), changes, &count)));
+	REQUIRE(count >= frame_view(after->value).remaining);
 	for (topk_change *change = changes; change < changes + count; change++)
 	{
 		uint32_t key = universe_index(change->key);
@@ -77,7 +76,7 @@ draw_part(counted *sketch, topk_facts facts, uint64_t *random)
 	rows.length /= 4;
 	for (size_t i = 0; i < rows.length; i++)
 		sketch->exact[rows.rows[i].key] += rows.rows[i].weight;
-	return stream_value(&rows, facts, true);
+	return stream_frame(&rows, facts, THROUGH_ADD);
 }
 
 static topk_bytes
@@ -86,37 +85,39 @@ union_with_parts(counted *sketch, size_t count, uint64_t *random)
 	topk_bytes parts[1 + MOST_PARTS] = {sketch->value};
 
 	for (size_t i = 1; i <= count; i++)
-		parts[i] = draw_part(sketch, value_view(parts[0]).header.facts, random);
+		parts[i] = draw_part(sketch, frame_view(parts[0]).header.facts, random);
 
-	topk_bytes value = count == 1 ? value_union(parts[1], parts[0])
-								  : value_union_all(parts, 1 + count);
+	topk_bytes value;
 
+	SUCCEEDS(count == 1 ? topk_sketch_union(parts[1], parts[0], &value)
+						: frames_union(parts, 1 + count, &value));
 	for (size_t i = 1; i <= count; i++)
-		value_free(parts[i]);
+		frame_free(parts[i]);
 	return value;
 }
 
 static topk_bytes
 resize(const counted *sketch, uint64_t *random)
 {
-	topk_facts facts = value_view(sketch->value).header.facts;
+	topk_facts facts = frame_view(sketch->value).header.facts;
 	uint32_t capacity = draw_facts(facts.algorithm, random).capacity;
-	topk_bytes value = value_resize(sketch->value, capacity);
+	topk_bytes value;
 
-	if (value.length > 0)
+	if (!topk_failed(topk_sketch_resize(sketch->value, capacity, &value)))
 		return value;
 	REQUIRE(capacity > facts.capacity && facts.error > 0);
-	value_free(value);
-	return value_resize(sketch->value, facts.capacity);
+	SUCCEEDS(topk_sketch_resize(sketch->value, facts.capacity, &value));
+	return value;
 }
 
 static topk_bytes
 through_datasketches(topk_bytes value)
 {
-	topk_bytes image = value_to_datasketches(value);
+	topk_bytes image;
 
-	value = value_from_datasketches(image);
-	value_free(image);
+	SUCCEEDS(topk_sketch_to_datasketches(value, &image));
+	SUCCEEDS(topk_sketch_from_datasketches(image, &value));
+	frame_free(image);
 	return value;
 }
 
@@ -126,12 +127,15 @@ random_step(counted *sketch, topk_algorithm algorithm, uint64_t *random)
 	uint32_t key = random_below(random, UNIVERSE);
 	uint64_t weight =
 		1 + (random_next(random) >> (24 + random_below(random, 40)));
+	topk_bytes value;
 
 	switch (random_below(random, algorithm == TOPK_SPACE_SAVING ? 4 : 5))
 	{
 		case 0:
 			sketch->exact[key] += weight;
-			return value_add(sketch->value, universe_key(key), weight);
+			SUCCEEDS(topk_sketch_add(sketch->value, universe_key(key), weight,
+									 &value));
+			return value;
 		case 1:
 			return union_with_parts(sketch, 1, random);
 		case 2:
@@ -158,9 +162,9 @@ run_chain(topk_algorithm algorithm, uint64_t random)
 		check_promises(&sketch);
 		check_changes(&before, &sketch);
 		check_changes(&sketch, &before);
-		value_free(before.value);
+		frame_free(before.value);
 	}
-	value_free(sketch.value);
+	frame_free(sketch.value);
 }
 
 void
@@ -175,26 +179,34 @@ test_space_saving_chains(uint64_t random)
 	run_chain(TOPK_SPACE_SAVING, random);
 }
 
+/* It must hold enough keys to be accurate, and few enough to be bounded. */
 void
-test_late_cut_bounds_memory(uint64_t random)
+test_late_cut_keeps_half(uint64_t random)
 {
-	topk_facts facts = {.algorithm = random % 2, .capacity = 8};
+	topk_facts facts = {.algorithm = TOPK_SPACE_SAVING, .capacity = 8};
 	counted all = {0};
-	topk_sketch sketch;
-	uint32_t most = 0;
+	topk_builder builder;
+	uint32_t cuts = 0;
 
-	topk_sketch_init(&sketch, facts.algorithm, facts.capacity);
+	topk_builder_init_like(&builder, &facts);
 	for (int i = 0; i < 300; i++)
 	{
 		topk_bytes part = draw_part(&all, facts, &random);
-		topk_view view = value_view(part);
+		topk_view view = frame_view(part);
+		uint32_t before = topk_builder_keys(&builder);
 
-		REQUIRE(!topk_failed(topk_merge_many(&sketch, &view)));
-		most = sketch.table.used > most ? sketch.table.used : most;
-		value_free(part);
+		SUCCEEDS(topk_builder_merge(&builder, &view));
+		frame_free(part);
+
+		uint32_t after = topk_builder_keys(&builder);
+
+		REQUIRE(after <= 8 * facts.capacity);
+		REQUIRE(after >= before ||
+				(before > 7 * facts.capacity && after == 4 * facts.capacity));
+		cuts += after < before;
 	}
-	REQUIRE(most > 7 * sketch.key_limit && most <= 8 * sketch.key_limit);
-	all.value = value_of_sketch(&sketch, topk_ok());
+	REQUIRE(cuts > 0);
+	all.value = frame_of_builder(&builder);
 	check_promises(&all);
-	value_free(all.value);
+	frame_free(all.value);
 }

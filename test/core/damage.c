@@ -1,7 +1,6 @@
 /* Frames with a byte changed or their end lost, as a disk might leave them. */
 #include "core/exercise.h"
 #include "core/tests.h"
-#include "sketch/validate.h"
 
 void
 test_damage_is_contained(uint64_t random)
@@ -11,7 +10,7 @@ test_damage_is_contained(uint64_t random)
 	stream_draw(&rows, &random);
 
 	topk_bytes sound =
-		stream_value(&rows, draw_facts(random % 2, &random), true);
+		stream_frame(&rows, draw_facts(random % 2, &random), THROUGH_ADD);
 
 	for (int trial = 0; trial < 30; trial++)
 	{
@@ -24,9 +23,9 @@ test_damage_is_contained(uint64_t random)
 		bytes[random_below(&random, 1 + random_below(&random, length))] ^=
 			1 << random_below(&random, 8);
 		REQUIRE(topk_failed(topk_validate(damaged)));
-		value_reseal(bytes, length);
+		frame_reseal(bytes, length);
 		exercise_frame(damaged);
 		free(bytes);
 	}
-	value_free(sound);
+	frame_free(sound);
 }

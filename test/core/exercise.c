@@ -1,7 +1,6 @@
 #include "core/exercise.h"
 
 #include "sketch/changes.h"
-#include "sketch/validate.h"
 
 typedef struct slices
 {
@@ -36,30 +35,35 @@ list_in_slices(topk_bytes frame, uint32_t wanted, bool valid)
 	REQUIRE(opened == !topk_failed(topk_view_open(&whole, frame)));
 	for (; opened && topk_view_next(&first, &a); wanted--)
 		REQUIRE(topk_view_next(&whole, &b) && topk_bytes_equal(a.key, b.key) &&
-				a.stored == b.stored && a.lower == b.lower);
+				a.excess == b.excess && a.lower == b.lower);
 	REQUIRE(!valid || (opened && (wanted == 0 || whole.remaining == 0)));
 	while (source.count > 0)
 		free(source.copies[--source.count]);
 }
 
+/* Checks what an operation has just put in *result, and frees it. */
 static void
-check_result(topk_bytes result, bool must_be_valid)
+check_result(topk_status status, const topk_bytes *result, bool must_be_valid)
 {
-	REQUIRE(!must_be_valid || !topk_failed(topk_validate(result)));
-	value_free(result);
+	REQUIRE(!must_be_valid ||
+			(!topk_failed(status) && !topk_failed(topk_validate(*result))));
+	if (!topk_failed(status))
+		frame_free(*result);
 }
 
 static void
 read_everything(topk_bytes frame, topk_bytes key, bool valid)
 {
-	topk_view view = value_view(frame);
+	topk_view view = frame_view(frame);
 	topk_change changes[3];
 	size_t count = 3;
 	topk_range bounds;
+	topk_bytes image;
 
 	REQUIRE(!topk_failed(topk_view_bounds(view, key, &bounds)) || !valid);
 	REQUIRE(!topk_failed(topk_compare(view, view, changes, &count)) || !valid);
-	value_free(value_to_datasketches(frame));
+	if (!topk_failed(topk_sketch_to_datasketches(frame, &image)))
+		frame_free(image);
 }
 
 void
@@ -68,25 +72,27 @@ exercise_frame(topk_bytes frame)
 	const topk_bytes key = {(const uint8_t *) "a", 1};
 	bool valid = !topk_failed(topk_validate(frame));
 	topk_view view;
+	topk_bytes out = TOPK_NO_BYTES;
 
 	list_in_slices(frame, 1 + frame.length % 5, valid);
 	if (topk_failed(topk_view_open(&view, frame)))
 		return;
 	read_everything(frame, key, valid);
 
-	topk_bytes rebuilt = value_union_all(&frame, 1);
-	uint64_t total = view.header.facts.total;
+	topk_facts facts = view.header.facts;
+	topk_status status = frames_union(&frame, 1, &out);
 
-	REQUIRE(!valid || topk_bytes_equal(rebuilt, frame));
-	value_free(rebuilt);
-	check_result(value_add(frame, key, 1), valid && total < TOPK_MAX_TOTAL);
-	check_result(value_add(frame, key, 7),
-				 valid && total <= TOPK_MAX_TOTAL - 7);
-	check_result(value_union(frame, frame),
-				 valid && total <= TOPK_MAX_TOTAL / 2);
-	check_result(value_union_all((topk_bytes[]){frame, frame, frame}, 3),
-				 valid && total <= TOPK_MAX_TOTAL / 3);
-	check_result(value_forget(frame, key), valid);
-	check_result(value_resize(frame, TOPK_MIN_CAPACITY),
-				 valid && view.header.facts.capacity >= TOPK_MIN_CAPACITY);
+	REQUIRE(!valid || topk_bytes_equal(out, frame));
+	check_result(status, &out, valid);
+	check_result(topk_sketch_add(frame, key, 1, &out), &out,
+				 valid && facts.total < TOPK_MAX_TOTAL);
+	check_result(topk_sketch_add(frame, key, 7, &out), &out,
+				 valid && facts.total <= TOPK_MAX_TOTAL - 7);
+	check_result(topk_sketch_union(frame, frame, &out), &out,
+				 valid && facts.total <= TOPK_MAX_TOTAL / 2);
+	check_result(frames_union((topk_bytes[]){frame, frame, frame}, 3, &out),
+				 &out, valid && facts.total <= TOPK_MAX_TOTAL / 3);
+	check_result(topk_sketch_forget(frame, key, &out), &out, valid);
+	check_result(topk_sketch_resize(frame, TOPK_MIN_CAPACITY, &out), &out,
+				 valid && facts.capacity >= TOPK_MIN_CAPACITY);
 }

@@ -1,7 +1,7 @@
 #ifndef TEST_EXERCISE_H
 #define TEST_EXERCISE_H
 
-#include "core/values.h"
+#include "core/frames.h"
 
 /*
  * Puts any bytes through every operation, as if read from a table. If they are

@@ -34,13 +34,14 @@ probes_to_fill(topk_table *table, size_t length)
 	uint64_t probes = 0;
 	uint8_t bytes[64];
 
-	topk_table_init(table, false);
+	topk_table_init(table, TOPK_HASH_FAST);
 	for (uint64_t i = 0; i < KEYS; i++)
 	{
 		topk_bytes key = colliding_key(bytes, length, i);
 		topk_probe probe;
 
-		REQUIRE(!topk_table_find(table, key, &probe));
+		REQUIRE(
+			!topk_table_find(table, key, topk_table_hash(table, key), &probe));
 		probes += topk_probe_length(table, probe);
 		topk_table_append(table, key, probe, 1);
 	}
@@ -57,12 +58,13 @@ test_colliding_keys_take_few_probes(uint64_t random)
 
 	host_leak_fast_secret();
 	REQUIRE(
-		topk_hash(topk_host_secret()->fast, colliding_key(a, length, 1)) ==
-		topk_hash(topk_host_secret()->fast, colliding_key(b, length, KEYS)));
+		topk_hash_key(topk_host_secret()->fast, colliding_key(a, length, 1)) ==
+		topk_hash_key(topk_host_secret()->fast,
+					  colliding_key(b, length, KEYS)));
 
 	/* Left on the fast hash, it would take KEYS * KEYS / 2. */
 	REQUIRE(probes_to_fill(&table, length) < (uint64_t) 2 * KEYS);
-	REQUIRE(!table.fast_secret);
+	REQUIRE(topk_table_hashing(&table) == TOPK_HASH_STRONG);
 	topk_table_free(&table);
 }
 
@@ -72,28 +74,34 @@ test_ordinary_keys_stay_on_the_fast_hash(uint64_t random)
 	topk_table table;
 
 	REQUIRE(probes_to_fill(&table, random % 2 ? 48 : 64) < (uint64_t) 2 * KEYS);
-	REQUIRE(table.fast_secret);
+	REQUIRE(topk_table_hashing(&table) == TOPK_HASH_FAST);
 	topk_table_free(&table);
 }
 
 static topk_bytes
 count_colliding(topk_algorithm algorithm, uint64_t random, bool *hardened)
 {
-	topk_sketch sketch;
-	topk_batch batch;
+	topk_facts facts = {.algorithm = algorithm, .capacity = 256};
+	uint64_t collisions = host_collisions;
+	topk_builder builder;
 	uint8_t bytes[64];
 
-	topk_sketch_init(&sketch, algorithm, 256);
-	topk_batch_init(&batch);
+	/* Rows that do not collide come first, so that batching has begun. */
+	topk_builder_init_like(&builder, &facts);
+	for (int i = 0; i < 300; i++)
+		SUCCEEDS(topk_builder_add(&builder, universe_key(1), 1));
 	for (int i = 0; i < 3000; i++)
 	{
 		uint64_t number = random_below(&random, 1 + random_below(&random, 600));
 
-		REQUIRE(!topk_failed(topk_batch_add(
-			&batch, &sketch, colliding_key(bytes, 48, number), 1)));
+		SUCCEEDS(
+			topk_builder_add(&builder, colliding_key(bytes, 48, number), 1));
 	}
-	*hardened = !sketch.table.fast_secret;
-	return value_of_sketch(&sketch, topk_batch_flush(&batch, &sketch));
+
+	topk_bytes frame = frame_of_builder(&builder);
+
+	*hardened = host_collisions > collisions;
+	return frame;
 }
 
 /* The change of hash comes in the middle of a batch, or of a merge. */
@@ -102,18 +110,20 @@ test_colliding_keys_count_right(uint64_t random)
 {
 	bool hardened;
 	topk_bytes expected = count_colliding(random % 2, random, &hardened);
-	topk_bytes doubled = value_union(expected, expected);
+	topk_bytes doubled;
+	topk_bytes merged;
 
+	SUCCEEDS(topk_sketch_union(expected, expected, &doubled));
 	REQUIRE(!hardened);
 	host_leak_fast_secret();
 
 	topk_bytes value = count_colliding(random % 2, random, &hardened);
-	topk_bytes merged = value_union(expected, expected);
 
+	SUCCEEDS(topk_sketch_union(expected, expected, &merged));
 	REQUIRE(hardened && topk_bytes_equal(value, expected));
 	REQUIRE(topk_bytes_equal(merged, doubled));
-	value_free(value);
-	value_free(merged);
-	value_free(doubled);
-	value_free(expected);
+	frame_free(value);
+	frame_free(merged);
+	frame_free(doubled);
+	frame_free(expected);
 }

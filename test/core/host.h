@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "sketch/bytes.h"
+#include "sketch/base/bytes.h"
+#include "sketch/base/status.h"
 
 /* Neither may be called while a table lives. */
 extern void host_choose_secret(uint64_t seed);
@@ -13,16 +14,18 @@ extern void host_choose_secret(uint64_t seed);
 /* Zeroes XXH3's secret, so that keys which collide under it can be made. */
 extern void host_leak_fast_secret(void);
 
-/* Unlike assert(), it cannot be compiled out. */
-#define REQUIRE(condition)                                                     \
-	((condition) ? (void) 0 : host_fail(#condition, __FILE__, __LINE__))
+/* The steps of work that the core has reported so far. */
+extern uint64_t host_work;
 
-static inline _Noreturn void
-host_fail(const char *condition, const char *file, int line)
-{
-	fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
-	abort();
-}
+/* How many times a table has moved to SipHash. */
+extern uint64_t host_collisions;
+
+/* Unlike assert(), it cannot be compiled out. */
+#define REQUIRE(condition) TOPK_ASSERT(condition)
+#define SUCCEEDS(status) REQUIRE(!topk_failed(status))
+
+/* Whether a call breaks one of the core's assertions. */
+extern bool host_catches_failure(void (*call)(void *), void *argument);
 
 /* SplitMix64. */
 static inline uint64_t

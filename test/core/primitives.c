@@ -1,7 +1,7 @@
 /* The hand-made primitives against the C library's. */
 #include "core/tests.h"
-#include "sketch/select.h"
-#include "sketch/sort.h"
+#include "sketch/table/select.h"
+#include "sketch/format/sort.h"
 
 #define MOST_ITEMS 3000
 #define MOST_KEY_BYTES 30
@@ -27,7 +27,7 @@ test_bytes_match_libc(uint64_t random)
 
 			copy[i] ^= 1;
 			REQUIRE(!topk_bytes_equal(a, b));
-			REQUIRE(topk_hash(secret, a) != topk_hash(secret, b));
+			REQUIRE(topk_hash_key(secret, a) != topk_hash_key(secret, b));
 			copy[i] ^= 1;
 		}
 		free(original);
@@ -79,7 +79,7 @@ test_sort_matches_qsort(uint64_t random)
 	if (random % 3 == 0 && count > 0)
 	{
 		memcpy(entries, expected, count * sizeof(topk_entry));
-		entries[random_below(&random, count)].stored++;
+		entries[random_below(&random, count)].excess++;
 		memcpy(expected, entries, count * sizeof(topk_entry));
 		qsort(expected, count, sizeof(topk_entry), compare_entries);
 	}
@@ -87,7 +87,7 @@ test_sort_matches_qsort(uint64_t random)
 	for (size_t i = 0; i < wanted; i++)
 		REQUIRE(compare_entries(&entries[i], &expected[i]) == 0);
 	for (size_t i = 0; i < count; i++)
-		value_free(expected[i].key);
+		frame_free(expected[i].key);
 }
 
 void
@@ -109,7 +109,7 @@ test_select_matches_qsort(uint64_t random)
 	qsort(descending, count, sizeof(topk_entry), compare_entries);
 	for (uint32_t rank = 0; rank < count; rank += 1 + count / 20)
 		REQUIRE(topk_select(&table, rank, floor + 1) ==
-				descending[count - 1 - rank].stored);
+				descending[count - 1 - rank].excess);
 }
 
 static double

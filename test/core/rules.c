@@ -1,5 +1,6 @@
 /* Each eviction rule against the plainest possible statement of it. */
 #include "core/tests.h"
+#include "sketch/format/sort.h"
 
 /* Entries in order of arrival. */
 typedef struct model
@@ -32,17 +33,17 @@ model_purge(model *plain)
 	uint64_t counts[UNIVERSE];
 
 	for (uint32_t i = 0; i < plain->size; i++)
-		counts[i] = plain->entries[i].stored;
+		counts[i] = plain->entries[i].excess;
 	qsort(counts, plain->size, sizeof(uint64_t), compare_counts);
 
 	uint64_t median = counts[plain->size / 2];
 
 	plain->facts.error += median;
 	for (uint32_t i = plain->size; i-- > 0;)
-		if (plain->entries[i].stored <= median)
+		if (plain->entries[i].excess <= median)
 			model_remove(plain, i);
 		else
-			plain->entries[i].lower = plain->entries[i].stored -= median;
+			plain->entries[i].lower = plain->entries[i].excess -= median;
 }
 
 static void
@@ -51,14 +52,14 @@ model_evict(model *plain)
 	uint32_t victim = 0;
 
 	for (uint32_t i = 1; i < plain->size; i++)
-		if (plain->entries[i].stored < plain->entries[victim].stored)
+		if (plain->entries[i].excess < plain->entries[victim].excess)
 			victim = i;
 
-	uint64_t smallest = plain->entries[victim].stored;
+	uint64_t smallest = plain->entries[victim].excess;
 
 	plain->facts.error += smallest;
 	for (uint32_t i = 0; i < plain->size; i++)
-		plain->entries[i].stored -= smallest;
+		plain->entries[i].excess -= smallest;
 	model_remove(plain, victim);
 }
 
@@ -79,7 +80,7 @@ model_add(model *plain, stream_row row)
 		plain->entries[at] = (topk_entry){key, 0, 0};
 	}
 	plain->facts.total += row.weight;
-	plain->entries[at].stored += row.weight;
+	plain->entries[at].excess += row.weight;
 	plain->entries[at].lower += row.weight;
 	if (plain->size > limit)
 		model_purge(plain);
@@ -96,25 +97,24 @@ follows_its_rule(topk_algorithm algorithm, uint64_t random)
 	for (size_t i = 0; i < rows.length; i++)
 		model_add(&plain, rows.rows[i]);
 
-	topk_draft draft = topk_draft_create(&plain.facts, plain.size);
+	topk_draft draft = {
+		.facts = plain.facts, .size = plain.size, .entries = plain.entries};
+	topk_bytes expected;
 
-	for (; draft.size < plain.size; draft.size++)
-		draft.entries[draft.size] = plain.entries[draft.size];
-	topk_draft_settle(&draft);
+	topk_sort(plain.entries, plain.size, plain.size);
+	SUCCEEDS(topk_draft_write(&draft, TOPK_NO_BYTES, &expected));
 
-	topk_bytes expected = value_of_draft(&draft, topk_ok());
-
-	/* Under two secrets, so the bytes cannot depend on one. */
-	for (int batched = 0; batched < 2; batched++)
+	/* Each time under another secret, so the bytes cannot depend on it. */
+	for (feeding way = 0; way < FEEDINGS; way++)
 	{
 		host_choose_secret(random_next(&random));
 
-		topk_bytes value = stream_value(&rows, facts, batched);
+		topk_bytes frame = stream_frame(&rows, facts, way);
 
-		REQUIRE(topk_bytes_equal(value, expected));
-		value_free(value);
+		REQUIRE(topk_bytes_equal(frame, expected));
+		frame_free(frame);
 	}
-	value_free(expected);
+	frame_free(expected);
 }
 
 void
@@ -127,23 +127,4 @@ void
 test_space_saving_follows_its_rule(uint64_t random)
 {
 	follows_its_rule(TOPK_SPACE_SAVING, random);
-}
-
-/* From 2 to 5 of the largest weight: the sums of 3 and 5 wrap to less. */
-void
-test_overflow_is_refused(uint64_t random)
-{
-	topk_sketch sketch;
-	topk_batch batch;
-
-	topk_sketch_init(&sketch, TOPK_FREQUENT_ITEMS, TOPK_MIN_CAPACITY);
-	topk_batch_init(&batch);
-	for (uint64_t i = 0; i <= random; i++)
-		topk_batch_push(&batch, &sketch, universe_key(1), TOPK_MAX_TOTAL);
-	REQUIRE(topk_batch_flush(&batch, &sketch).code == TOPK_TOTAL_OVERFLOW);
-	REQUIRE(topk_count_one(&sketch, universe_key(1), TOPK_MAX_TOTAL).code ==
-			TOPK_OK);
-	REQUIRE(topk_count_one(&sketch, universe_key(2), 1).code ==
-			TOPK_TOTAL_OVERFLOW);
-	topk_sketch_free(&sketch);
 }

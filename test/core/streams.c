@@ -69,22 +69,31 @@ draw_facts(topk_algorithm algorithm, uint64_t *random)
 										: power};
 }
 
-topk_bytes
-stream_value(const stream *rows, topk_facts facts, bool batched)
+void
+stream_feed(const stream *rows, topk_builder *builder, feeding way)
 {
-	topk_sketch sketch;
-	topk_batch batch;
+	static topk_row many[sizeof(rows->rows) / sizeof(stream_row)];
 
-	topk_sketch_init(&sketch, facts.algorithm, facts.capacity);
-	topk_batch_init(&batch);
 	for (size_t i = 0; i < rows->length; i++)
 	{
 		topk_bytes key = universe_key(rows->rows[i].key);
-		uint64_t weight = rows->rows[i].weight;
 
-		REQUIRE(!topk_failed(batched
-								 ? topk_batch_add(&batch, &sketch, key, weight)
-								 : topk_count_one(&sketch, key, weight)));
+		many[i] = (topk_row){key.data, key.length, 0, rows->rows[i].weight};
+		if (way == THROUGH_ADD)
+			SUCCEEDS(topk_builder_add(builder, key, many[i].weight));
+		if (way == ONE_AT_A_TIME)
+			SUCCEEDS(topk_builder_add_many(builder, &many[i], 1));
 	}
-	return value_of_sketch(&sketch, topk_batch_flush(&batch, &sketch));
+	if (way == THROUGH_ADD_MANY)
+		SUCCEEDS(topk_builder_add_many(builder, many, rows->length));
+}
+
+topk_bytes
+stream_frame(const stream *rows, topk_facts facts, feeding way)
+{
+	topk_builder builder;
+
+	topk_builder_init_like(&builder, &facts);
+	stream_feed(rows, &builder, way);
+	return frame_of_builder(&builder);
 }

@@ -2,7 +2,7 @@
 #ifndef TEST_STREAMS_H
 #define TEST_STREAMS_H
 
-#include "core/values.h"
+#include "core/frames.h"
 
 #define UNIVERSE 400
 
@@ -25,8 +25,17 @@ extern uint32_t universe_index(topk_bytes key);
 extern void stream_draw(stream *rows, uint64_t *random);
 extern topk_facts draw_facts(topk_algorithm algorithm, uint64_t *random);
 
-/* The frame of a stream, counted in batches or row by row. */
-extern topk_bytes stream_value(const stream *rows, topk_facts facts,
-							   bool batched);
+/* The ways to hand rows to a builder, which must all give the same bytes. */
+typedef enum feeding
+{
+	ONE_AT_A_TIME, /* so that the builder never has a second row at hand */
+	THROUGH_ADD,
+	THROUGH_ADD_MANY,
+	FEEDINGS
+} feeding;
+
+extern void stream_feed(const stream *rows, topk_builder *builder, feeding way);
+extern topk_bytes stream_frame(const stream *rows, topk_facts facts,
+							   feeding way);
 
 #endif

@@ -6,11 +6,17 @@
 
 extern void test_frequent_items_follows_its_rule(uint64_t random);
 extern void test_space_saving_follows_its_rule(uint64_t random);
+
+extern void test_phases_are_asserted(uint64_t random);
 extern void test_overflow_is_refused(uint64_t random);
+extern void test_growth_of_keys_is_foreseen(uint64_t random);
+extern void test_oversize_partial_is_cut(uint64_t random);
+
+extern void test_work_is_linear(uint64_t random);
 
 extern void test_frequent_items_chains(uint64_t random);
 extern void test_space_saving_chains(uint64_t random);
-extern void test_late_cut_bounds_memory(uint64_t random);
+extern void test_late_cut_keeps_half(uint64_t random);
 
 extern void test_bytes_match_libc(uint64_t random);
 extern void test_sort_matches_qsort(uint64_t random);

@@ -1,26 +1,26 @@
 /* libFuzzer target for the DataSketches reader. */
 #include "core/exercise.h"
-#include "sketch/validate.h"
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)
 {
-	topk_bytes frame = value_from_datasketches((topk_bytes){data, length});
+	topk_bytes frame;
+	topk_bytes image;
+	topk_bytes again;
 
-	if (frame.length > 0)
-	{
-		topk_bytes image = value_to_datasketches(frame);
-		topk_bytes again = value_from_datasketches(image);
+	if (topk_failed(
+			topk_sketch_from_datasketches((topk_bytes){data, length}, &frame)))
+		return 0;
+	SUCCEEDS(topk_validate(frame));
+	SUCCEEDS(topk_sketch_to_datasketches(frame, &image));
+	SUCCEEDS(topk_sketch_from_datasketches(image, &again));
 
-		REQUIRE(!topk_failed(topk_validate(frame)));
-
-		/* The smallest capacity goes out as the next one up. */
-		REQUIRE(topk_bytes_equal(again, frame) ||
-				value_view(frame).header.facts.capacity == TOPK_MIN_CAPACITY);
-		exercise_frame(frame);
-		value_free(image);
-		value_free(again);
-	}
-	value_free(frame);
+	/* The smallest capacity goes out as the next one up. */
+	REQUIRE(topk_bytes_equal(again, frame) ||
+			frame_view(frame).header.facts.capacity == TOPK_MIN_CAPACITY);
+	exercise_frame(frame);
+	frame_free(image);
+	frame_free(again);
+	frame_free(frame);
 	return 0;
 }

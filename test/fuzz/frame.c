@@ -13,7 +13,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)
 	exercise_frame((topk_bytes){frame, length});
 	if (length >= OUTSIDE_BODY_BYTES)
 		topk_store_32(frame + BODY_BYTES_AT, length - OUTSIDE_BODY_BYTES);
-	value_reseal(frame, length);
+	frame_reseal(frame, length);
 	exercise_frame((topk_bytes){frame, length});
 	free(frame);
 	return 0;

@@ -6,6 +6,10 @@ SELECT refuses(format('%s FROM generate_series(1, 600) i',
                       format(aggregate, $$repeat(md5(i::text), 32768) || 1 / (i - 505)$$, '')), '54000')
 FROM unnest(ARRAY['topk_agg(%s, 0.001%s)', 'topk_space_saving_agg(%s, 1000%s)']) aggregate;
 
+-- A uuid is counted in 16 bytes and stored in 36, so the limit comes at 10.9 million of them.
+SELECT refuses($$topk_space_saving_agg(encode(int8send(i) || int8send(1 / (i - 11000000)), 'hex')::uuid, 16000000)
+                 FROM (SELECT generate_series(1::bigint, 11000000) i) t$$, '54000');
+
 CREATE FUNCTION one_big_key(seed int, megabytes int) RETURNS topk
 RETURN topk_add(topk_empty(0.5), repeat(repeat(md5(seed::text), 32768), megabytes), seed);
 

@@ -46,6 +46,7 @@ SELECT is(rows_of(call), expected, description) FROM (VALUES
    '(a,4000000000000000001,4000000000000000001,t)', 'thresholds are exact past 2^53'),
   ($$topk_frequent(topk_add(topk_add(topk_empty(0.5), 'a', 8100000000000001), 'b', 900000000000000), 0.9)$$,
    '(a,8100000000000001,8100000000000001,t)', 'and just short of it'),
+  ($$topk_frequent(words('a b b'), 1 / 3::float8)$$, '(b,2,2,t)', '1 is not above a third of 3'),
   ($$topk_frequent(words_in_slots('a b c d e f', 3), 1 / 3::float8)$$, '', 'a sketch answers for its own epsilon')
 ) t (call, expected, description);
 

@@ -1,0 +1,146 @@
+/* The phases of a builder, and the way from its tally to a frame. */
+#include "sketch/builder.h"
+
+#include "sketch/format/sort.h"
+#include "sketch/rules/cut.h"
+#include "sketch/rules/merge.h"
+
+/* A smaller group would not repay the memory of a batch. */
+#define ROWS_BEFORE_BATCHING 200
+
+/* A batch of so few long keys would not repay the copying. */
+#define LONGEST_BATCHED_KEY (TOPK_BATCH_KEY_BYTES / 8)
+
+void
+topk_builder_init(topk_builder *builder, topk_rule rule, uint32_t capacity,
+				  uint8_t key_growth)
+{
+	TOPK_ASSERT(topk_capacity_valid(topk_rule_algorithm(rule), capacity));
+	topk_tally_init(&builder->tally, rule, capacity, key_growth);
+	builder->batch = NULL;
+}
+
+void
+topk_builder_init_like(topk_builder *builder, const topk_facts *facts)
+{
+	topk_builder_init(builder,
+					  facts->algorithm == TOPK_SPACE_SAVING
+						  ? TOPK_RULE_SPACE_SAVING
+						  : TOPK_RULE_FREQUENT_ITEMS,
+					  facts->capacity, 0);
+}
+
+void
+topk_builder_free(topk_builder *builder)
+{
+	topk_tally_free(&builder->tally);
+	if (builder->batch)
+		topk_host_free(builder->batch);
+}
+
+static bool
+is_counting(const topk_builder *builder)
+{
+	return topk_tally_rows(&builder->tally) > 0;
+}
+
+/* The rules take for granted that a tally starts within its key limit. */
+static bool
+can_count(const topk_builder *builder)
+{
+	return is_counting(builder) ||
+		   topk_builder_keys(builder) <= topk_tally_key_limit(&builder->tally);
+}
+
+static topk_status
+flush(topk_builder *builder)
+{
+	return builder->batch ? topk_batch_flush(builder->batch, &builder->tally)
+						  : topk_ok();
+}
+
+topk_status
+topk_builder_add(topk_builder *builder, topk_bytes key, uint64_t weight)
+{
+	if (topk_builder_try_add(builder, key, weight))
+		return topk_ok();
+	TOPK_ASSERT(can_count(builder));
+
+	topk_status status = flush(builder);
+
+	if (topk_failed(status))
+		return status;
+	if (topk_tally_rows(&builder->tally) >= ROWS_BEFORE_BATCHING &&
+		key.length <= LONGEST_BATCHED_KEY)
+	{
+		if (!builder->batch)
+			builder->batch = topk_batch_create(&builder->tally);
+		topk_batch_push(builder->batch, key, weight);
+		return status;
+	}
+	return topk_tally_add(&builder->tally, key, weight);
+}
+
+topk_status
+topk_builder_add_many(topk_builder *builder, topk_row *rows, size_t count)
+{
+	TOPK_ASSERT(can_count(builder));
+
+	topk_status status = flush(builder);
+
+	return topk_failed(status)
+			   ? status
+			   : topk_tally_add_many(&builder->tally, rows, count);
+}
+
+topk_status
+topk_builder_merge(topk_builder *builder, const topk_view *view)
+{
+	TOPK_ASSERT(!is_counting(builder));
+	return topk_merge_next(&builder->tally, view);
+}
+
+topk_status
+topk_builder_merge_second(topk_builder *builder, const topk_view *view)
+{
+	TOPK_ASSERT(!is_counting(builder));
+	return topk_merge_second(&builder->tally, view);
+}
+
+static topk_status
+write_frame(topk_builder *builder, const topk_key_map *printer, bool partial,
+			topk_bytes prefix, topk_bytes *result)
+{
+	topk_status status = flush(builder);
+
+	if (topk_failed(status))
+		return status;
+
+	topk_draft draft = topk_tally_draft(&builder->tally);
+
+	topk_draft_map_keys(&draft, printer);
+
+	/* A partial frame that is too large may still fit once it is cut. */
+	if (!partial || topk_draft_too_large(&draft))
+	{
+		topk_sort(draft.entries, draft.size, topk_key_limit(&draft.facts) + 1);
+		topk_cut_draft(&draft);
+	}
+	status = topk_draft_write(&draft, prefix, result);
+	topk_draft_free(&draft);
+	return status;
+}
+
+topk_status
+topk_builder_finish(topk_builder *builder, const topk_key_map *printer,
+					topk_bytes *frame)
+{
+	return write_frame(builder, printer, false, TOPK_NO_BYTES, frame);
+}
+
+topk_status
+topk_builder_finish_partial(topk_builder *builder, const topk_key_map *printer,
+							topk_bytes prefix, topk_bytes *partial)
+{
+	return write_frame(builder, printer, true, prefix, partial);
+}

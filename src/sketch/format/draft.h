@@ -1,0 +1,45 @@
+/*
+ * A draft is a sketch as a plain array of entries, on its way to or from a
+ * frame. The keys are borrowed from a table or a frame, which must outlive it.
+ */
+#ifndef TOPK_DRAFT_H
+#define TOPK_DRAFT_H
+
+#include "sketch/format/view.h"
+
+typedef struct topk_draft
+{
+	topk_facts facts;
+	uint32_t size;
+	topk_entry *entries;
+} topk_draft;
+
+/* A draft with no entries yet, and room for some. */
+extern topk_draft topk_draft_create(const topk_facts *facts, size_t room);
+extern void topk_draft_free(topk_draft *draft);
+
+/* The caller frees the draft, whatever the status. */
+extern topk_status topk_draft_from_view(topk_draft *draft, topk_view view);
+
+/* Does nothing if the map is NULL. */
+extern void topk_draft_map_keys(topk_draft *draft, const topk_key_map *map);
+
+extern bool topk_draft_too_large(const topk_draft *draft);
+
+/* Writes a prefix, and then a frame of the entries in their present order. */
+extern topk_status topk_draft_write(const topk_draft *draft, topk_bytes prefix,
+									topk_bytes *result);
+
+/*
+ * The upper bound on every key that is not among the first n of a sorted draft.
+ * A listed key whose lower bound reaches this is certainly in the true top n.
+ */
+static inline uint64_t
+topk_draft_upper_bound_after(const topk_draft *draft, uint32_t n)
+{
+	return topk_range_of(&draft->facts,
+						 n < draft->size ? &draft->entries[n] : NULL)
+		.upper;
+}
+
+#endif

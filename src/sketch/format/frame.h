@@ -1,0 +1,85 @@
+/*
+ * A frame is the bytes of a sketch. docs/formats.md draws its layout.
+ *
+ * There are two kinds of header, portable and extended, over one kind of body.
+ * A sketch has exactly one encoding. Its frame is extended only if the portable
+ * one cannot hold it, and counts take 8 bytes only if one of them needs it.
+ */
+#ifndef TOPK_FRAME_H
+#define TOPK_FRAME_H
+
+#include "sketch/model.h"
+#include "sketch/base/status.h"
+
+#define TOPK_HEADER_BYTES 48
+#define TOPK_LENGTH_BYTES 4
+#define TOPK_CRC_BYTES 4
+#define TOPK_EMPTY_FRAME_BYTES (TOPK_HEADER_BYTES + TOPK_CRC_BYTES)
+#define TOPK_NARROW_COUNT_BYTES 4
+#define TOPK_WIDE_COUNT_BYTES 8
+
+/* Written in hex, this much still fits in a row of a dump. Tests lower it. */
+#ifndef TOPK_MAX_FRAME_MB
+#define TOPK_MAX_FRAME_MB 500
+#endif
+#define TOPK_MAX_FRAME_BYTES ((size_t) TOPK_MAX_FRAME_MB << 20)
+
+typedef struct topk_header
+{
+	topk_facts facts;
+	uint32_t size; /* entries */
+	uint8_t count_bytes;
+	bool portable;
+	size_t frame_bytes;
+} topk_header;
+
+/* What one entry takes in the column of counts. */
+static inline size_t
+topk_entry_count_bytes(topk_algorithm algorithm, size_t count_bytes)
+{
+	return algorithm == TOPK_SPACE_SAVING ? 2 * count_bytes : count_bytes;
+}
+
+/* What one entry takes in a frame, apart from the bytes of its key. */
+static inline size_t
+topk_entry_bytes(topk_algorithm algorithm, size_t count_bytes)
+{
+	return topk_entry_count_bytes(algorithm, count_bytes) + TOPK_LENGTH_BYTES;
+}
+
+static inline size_t
+topk_lengths_offset(const topk_header *header)
+{
+	return TOPK_HEADER_BYTES +
+		   header->size * topk_entry_count_bytes(header->facts.algorithm,
+												 header->count_bytes);
+}
+
+static inline size_t
+topk_keys_offset(const topk_header *header)
+{
+	return topk_lengths_offset(header) +
+		   (size_t) header->size * TOPK_LENGTH_BYTES;
+}
+
+/* Sets count_bytes and portable from the facts and the largest lower bound. */
+extern void topk_header_choose_encoding(topk_header *header, uint64_t largest);
+
+/*
+ * Checks all that the header alone can show. It reads no further than the
+ * header, and reads nothing from a frame that is too short to have one.
+ */
+extern topk_status topk_header_read(topk_header *header, const uint8_t *frame,
+									size_t frame_bytes);
+
+/* The header of the frame that would hold these entries. */
+extern topk_header topk_header_for(const topk_facts *facts,
+								   const topk_entry *entries, uint32_t size);
+
+extern void topk_frame_write(uint8_t *frame, const topk_header *header,
+							 const topk_entry *entries);
+
+/* What the frame's last four bytes should hold. */
+extern uint32_t topk_frame_checksum(topk_bytes frame);
+
+#endif

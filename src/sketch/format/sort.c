@@ -1,0 +1,188 @@
+/*
+ * Most entries of a sketch tie on a small count, and their keys tend to share
+ * prefixes: the worst case for a comparison sort. This is a most-significant-
+ * digit radix sort over 64-bit words instead. An entry's first word is its
+ * excess, inverted; each later one is the next seven bytes of its key.
+ */
+#include "sketch/format/sort.h"
+
+#define DIGIT_BITS 8
+#define FEW_ITEMS 16
+#define KEY_BYTES_PER_WORD 7
+
+/* In a word's low byte, in place of the number of key bytes above it. */
+#define KEY_GOES_ON 8
+
+typedef struct item
+{
+	uint64_t word;
+	const topk_entry *entry;
+} item;
+
+/* Items that agree on every word before their current one. */
+typedef struct group
+{
+	item *items;
+	size_t count;
+	size_t next_key_offset;
+} group;
+
+typedef struct sorter
+{
+	item *scratch;
+	const item *unwanted;
+} sorter;
+
+TOPK_INLINE uint64_t
+key_word(topk_bytes key, size_t offset)
+{
+	size_t left = key.length - offset;
+	uint64_t word = 0;
+
+	if (key.length >= 8)
+	{
+		/* Near the end, load the last eight and shift the seen ones out. */
+		size_t taken = left < 8 ? left : 8;
+
+		word = __builtin_bswap64(topk_load_64(key.data + offset + taken - 8));
+		return (word << 8 * (8 - taken) & ~(uint64_t) 0xff) | taken;
+	}
+	for (size_t i = 0; i < left; i++)
+		word |= (uint64_t) key.data[offset + i] << (56 - 8 * i);
+	return word | left;
+}
+
+/* Returns false if the keys have ended. Only a damaged frame has such ties. */
+static bool
+load_next_words(group *tied)
+{
+	if (tied->next_key_offset > 0 &&
+		(tied->items[0].word & 0xff) != KEY_GOES_ON)
+		return false;
+	for (size_t i = 0; i < tied->count; i++)
+		tied->items[i].word =
+			key_word(tied->items[i].entry->key, tied->next_key_offset);
+	tied->next_key_offset += KEY_BYTES_PER_WORD;
+	return true;
+}
+
+TOPK_INLINE bool
+item_precedes(item a, item b)
+{
+	return a.word != b.word ? a.word < b.word
+							: topk_bytes_precede(a.entry->key, b.entry->key);
+}
+
+static void
+insertion_sort(item *items, size_t count)
+{
+	for (size_t i = 1; i < count; i++)
+	{
+		item moving = items[i];
+		size_t at = i;
+
+		for (; at > 0 && item_precedes(moving, items[at - 1]); at--)
+			items[at] = items[at - 1];
+		items[at] = moving;
+	}
+}
+
+static void sort_group(const sorter *sort, group whole);
+
+/*
+ * Deals a group into buckets by the top digit of word - low. Sorts all but the
+ * largest, which it returns, so that the recursion stays logarithmic.
+ */
+static group
+split(const sorter *sort, group whole, uint64_t low, uint64_t spread)
+{
+	unsigned bits = topk_bits_needed(spread);
+	unsigned shift = bits > DIGIT_BITS ? bits - DIGIT_BITS : 0;
+	size_t buckets = (spread >> shift) + 1;
+	uint32_t ends[1 << DIGIT_BITS];
+
+	memset(ends, 0, buckets * sizeof(*ends));
+	for (size_t i = 0; i < whole.count; i++)
+		ends[(whole.items[i].word - low) >> shift]++;
+	for (uint32_t bucket = 0, start = 0; bucket < buckets; bucket++)
+	{
+		uint32_t size = ends[bucket];
+
+		ends[bucket] = start;
+		start += size;
+	}
+	for (size_t i = 0; i < whole.count; i++)
+		sort->scratch[ends[(whole.items[i].word - low) >> shift]++] =
+			whole.items[i];
+	memcpy(whole.items, sort->scratch, whole.count * sizeof(item));
+
+	group largest = {whole.items, 0, whole.next_key_offset};
+
+	for (size_t bucket = 0, start = 0; bucket < buckets; start = ends[bucket++])
+	{
+		group part = {whole.items + start, ends[bucket] - start,
+					  whole.next_key_offset};
+
+		if (part.count < 2)
+			continue;
+		sort_group(sort, part.count > largest.count ? largest : part);
+		if (part.count > largest.count)
+			largest = part;
+	}
+	return largest;
+}
+
+static void
+sort_group(const sorter *sort, group whole)
+{
+	while (whole.count > 1 && whole.items < sort->unwanted)
+	{
+		uint64_t low = UINT64_MAX;
+		uint64_t high = 0;
+
+		if (whole.count > FEW_ITEMS)
+			topk_host_note_work(whole.count);
+		for (size_t i = 0; i < whole.count; i++)
+		{
+			uint64_t word = whole.items[i].word;
+
+			low = word < low ? word : low;
+			high = word > high ? word : high;
+		}
+		if (low == high)
+		{
+			if (!load_next_words(&whole))
+				return;
+		}
+		else if (whole.count <= FEW_ITEMS)
+		{
+			insertion_sort(whole.items, whole.count);
+			return;
+		}
+		else
+			whole = split(sort, whole, low, high - low);
+	}
+}
+
+void
+topk_sort(topk_entry *entries, size_t count, size_t wanted)
+{
+	if (wanted > count)
+		wanted = count;
+
+	/* The scratch items are done with before the sorted entries need room. */
+	item *items = topk_host_allocate(count * (sizeof(item) + sizeof(*entries)));
+	sorter sort = {items + count, items + wanted};
+	topk_entry *sorted = (topk_entry *) sort.scratch;
+
+	for (size_t i = 0; i < count; i++)
+		items[i] = (item){~entries[i].excess, &entries[i]};
+	sort_group(&sort, (group){items, count, 0});
+	for (size_t i = 0; i < wanted; i++)
+	{
+		sorted[i] = *items[i].entry;
+		topk_pace(i);
+	}
+	memcpy(entries, sorted, wanted * sizeof(*entries));
+	topk_host_free(items);
+}

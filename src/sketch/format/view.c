@@ -1,0 +1,89 @@
+/* Opening a view on a whole frame, or on the pieces that a short list needs. */
+#include "sketch/format/view.h"
+
+static topk_status
+open_header(topk_view *view, const uint8_t *frame, size_t frame_bytes)
+{
+	topk_status status = topk_header_read(&view->header, frame, frame_bytes);
+
+	if (topk_failed(status))
+		return status;
+	if (!topk_excess_allowance(&view->header.facts, &view->allowance))
+		return topk_malformed("error is too large for the total");
+	view->counts = frame + TOPK_HEADER_BYTES;
+	view->remaining = view->header.size;
+	view->keys.length =
+		frame_bytes - TOPK_CRC_BYTES - topk_keys_offset(&view->header);
+	view->status = status;
+	return status;
+}
+
+topk_status
+topk_view_open(topk_view *view, topk_bytes frame)
+{
+	topk_status status = open_header(view, frame.data, frame.length);
+
+	if (topk_failed(status))
+		return status;
+	view->lengths = frame.data + topk_lengths_offset(&view->header);
+	view->keys.data = frame.data + topk_keys_offset(&view->header);
+	return status;
+}
+
+topk_status
+topk_view_open_checked(topk_view *view, topk_bytes frame)
+{
+	topk_status status = topk_view_open(view, frame);
+
+	if (topk_failed(status))
+		return status;
+	if (view->header.size > topk_key_limit(&view->header.facts))
+		return topk_malformed("more entries than the capacity allows");
+	return status;
+}
+
+topk_status
+topk_view_open_first(topk_view *view, uint32_t entries, size_t frame_bytes,
+					 topk_fetch fetch, void *source)
+{
+	/* We do not know yet how large the counts are, so allow for the largest. */
+	uint64_t stride =
+		topk_entry_count_bytes(TOPK_SPACE_SAVING, TOPK_WIDE_COUNT_BYTES);
+	size_t head_bytes =
+		topk_min(TOPK_HEADER_BYTES + entries * stride, frame_bytes);
+	topk_status status =
+		open_header(view, fetch(source, 0, head_bytes), frame_bytes);
+
+	if (topk_failed(status))
+		return status;
+	view->remaining = topk_min(entries, view->remaining);
+	if (view->remaining == 0)
+		return status;
+
+	size_t lengths_bytes = (size_t) view->remaining * TOPK_LENGTH_BYTES;
+	uint64_t key_bytes = 0;
+
+	view->lengths =
+		fetch(source, topk_lengths_offset(&view->header), lengths_bytes);
+	for (size_t at = 0; at < lengths_bytes; at += TOPK_LENGTH_BYTES)
+		key_bytes += topk_load_32(view->lengths + at);
+	view->keys.length = topk_min(key_bytes, view->keys.length);
+	view->keys.data =
+		fetch(source, topk_keys_offset(&view->header), view->keys.length);
+	return status;
+}
+
+topk_status
+topk_view_bounds(topk_view view, topk_bytes key, topk_range *bounds)
+{
+	topk_entry entry;
+
+	*bounds = topk_range_of(&view.header.facts, NULL);
+	while (topk_view_next(&view, &entry))
+		if (topk_bytes_equal(entry.key, key))
+		{
+			*bounds = topk_range_of(&view.header.facts, &entry);
+			break;
+		}
+	return view.status;
+}

@@ -1,0 +1,179 @@
+/* Adds and unions go through a builder. The rest only edit a sorted draft. */
+#include "sketch/operations.h"
+
+#include "sketch/builder.h"
+#include "sketch/format/datasketches.h"
+#include "sketch/format/sort.h"
+#include "sketch/rules/cut.h"
+
+/* The caller ends with close_builder(), whatever the status. */
+static topk_status
+open_builder(topk_builder *builder, const topk_view *view)
+{
+	topk_builder_init_like(builder, &view->header.facts);
+	return topk_builder_merge(builder, view);
+}
+
+static topk_status
+close_builder(topk_builder *builder, topk_status status, topk_bytes *result)
+{
+	if (!topk_failed(status))
+		status = topk_builder_finish(builder, NULL, result);
+	topk_builder_free(builder);
+	return status;
+}
+
+/* The caller ends with close_draft(), unless this fails. */
+static topk_status
+open_draft(topk_draft *draft, topk_bytes frame)
+{
+	topk_view view;
+	topk_status status = topk_view_open_checked(&view, frame);
+
+	if (topk_failed(status))
+		return status;
+	status = topk_draft_from_view(draft, view);
+	if (topk_failed(status))
+		topk_draft_free(draft);
+	return status;
+}
+
+static topk_status
+close_draft(topk_draft *draft, topk_status status, topk_bytes *result)
+{
+	if (!topk_failed(status))
+		status = topk_draft_write(draft, TOPK_NO_BYTES, result);
+	topk_draft_free(draft);
+	return status;
+}
+
+topk_bytes
+topk_sketch_unused(topk_algorithm algorithm, uint32_t capacity)
+{
+	topk_draft draft = {
+		.facts = {.algorithm = algorithm, .capacity = capacity}};
+	topk_bytes frame;
+
+	topk_draft_write(&draft, TOPK_NO_BYTES, &frame);
+	return frame;
+}
+
+topk_status
+topk_sketch_add(topk_bytes frame, topk_bytes key, uint64_t weight,
+				topk_bytes *result)
+{
+	topk_view view;
+	topk_builder builder;
+	topk_status status = topk_view_open_checked(&view, frame);
+
+	if (topk_failed(status))
+		return status;
+	status = open_builder(&builder, &view);
+	if (!topk_failed(status))
+		status = topk_builder_add(&builder, key, weight);
+	return close_builder(&builder, status, result);
+}
+
+topk_status
+topk_sketch_union(topk_bytes a, topk_bytes b, topk_bytes *result)
+{
+	topk_view first;
+	topk_view second;
+	topk_builder builder;
+	topk_status status = topk_view_open_checked(&first, a);
+
+	if (!topk_failed(status))
+		status = topk_view_open_checked(&second, b);
+	if (topk_failed(status))
+		return status;
+	status = open_builder(&builder, &first);
+	if (!topk_failed(status))
+		status = topk_builder_merge_second(&builder, &second);
+	return close_builder(&builder, status, result);
+}
+
+/* Cuts a sorted draft to a capacity, and checks that the invariant holds. */
+static topk_status
+fit(topk_draft *draft, uint32_t capacity)
+{
+	uint64_t excess = 0;
+	uint64_t allowance;
+
+	draft->facts.capacity = capacity;
+	topk_cut_draft(draft);
+	for (uint32_t i = 0; i < draft->size; i++)
+		excess += draft->entries[i].excess;
+	if (!topk_excess_allowance(&draft->facts, &allowance) || excess > allowance)
+		return topk_status_of(TOPK_TOO_FINE);
+	return topk_ok();
+}
+
+topk_status
+topk_sketch_resize(topk_bytes frame, uint32_t capacity, topk_bytes *result)
+{
+	topk_draft draft;
+	topk_status status = open_draft(&draft, frame);
+
+	if (topk_failed(status))
+		return status;
+	return close_draft(&draft, fit(&draft, capacity), result);
+}
+
+topk_status
+topk_sketch_forget(topk_bytes frame, topk_bytes key, topk_bytes *result)
+{
+	topk_draft draft;
+	topk_status status = open_draft(&draft, frame);
+	uint32_t kept = 0;
+
+	if (topk_failed(status))
+		return status;
+	for (uint32_t i = 0; i < draft.size; i++)
+		if (!topk_bytes_equal(draft.entries[i].key, key))
+			draft.entries[kept++] = draft.entries[i];
+	draft.size = kept;
+	return close_draft(&draft, status, result);
+}
+
+topk_status
+topk_sketch_to_datasketches(topk_bytes frame, topk_bytes *image)
+{
+	topk_draft draft;
+	topk_status status = open_draft(&draft, frame);
+
+	if (topk_failed(status))
+		return status;
+	if (draft.facts.algorithm == TOPK_FREQUENT_ITEMS)
+		*image = topk_datasketches_write(&draft);
+	else
+		status = topk_status_of(TOPK_WRONG_ALGORITHM);
+	topk_draft_free(&draft);
+	return status;
+}
+
+/*
+ * DataSketches samples its median and merges sketches of different sizes, so
+ * its error can be more than its capacity promises here. We take the largest
+ * capacity whose promise holds.
+ */
+static topk_status
+fit_any_capacity(topk_draft *draft)
+{
+	topk_sort(draft->entries, draft->size, draft->size);
+	for (uint32_t capacity = draft->facts.capacity;
+		 capacity >= TOPK_MIN_CAPACITY; capacity /= 2)
+		if (!topk_failed(fit(draft, capacity)))
+			return topk_ok();
+	return topk_malformed("error is too large for the total at any capacity");
+}
+
+topk_status
+topk_sketch_from_datasketches(topk_bytes image, topk_bytes *result)
+{
+	topk_draft draft;
+	topk_status status = topk_datasketches_read(image, &draft);
+
+	if (!topk_failed(status))
+		status = fit_any_capacity(&draft);
+	return close_draft(&draft, status, result);
+}

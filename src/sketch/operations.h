@@ -1,0 +1,34 @@
+/*
+ * Operations on whole sketches. Each takes frames and writes a new one, which
+ * it allocates with topk_host_allocate_result(). After a failure there is no
+ * result, and nothing to free.
+ */
+#ifndef TOPK_OPERATIONS_H
+#define TOPK_OPERATIONS_H
+
+#include "sketch/format/draft.h"
+#include "sketch/format/validate.h"
+
+extern topk_bytes topk_sketch_unused(topk_algorithm algorithm,
+									 uint32_t capacity);
+
+extern topk_status topk_sketch_add(topk_bytes frame, topk_bytes key,
+								   uint64_t weight, topk_bytes *result);
+
+extern topk_status topk_sketch_union(topk_bytes a, topk_bytes b,
+									 topk_bytes *result);
+
+/* Fails with TOPK_TOO_FINE if the error is more than that capacity allows. */
+extern topk_status topk_sketch_resize(topk_bytes frame, uint32_t capacity,
+									  topk_bytes *result);
+
+extern topk_status topk_sketch_forget(topk_bytes frame, topk_bytes key,
+									  topk_bytes *result);
+
+extern topk_status topk_sketch_to_datasketches(topk_bytes frame,
+											   topk_bytes *image);
+
+extern topk_status topk_sketch_from_datasketches(topk_bytes image,
+												 topk_bytes *result);
+
+#endif

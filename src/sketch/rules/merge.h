@@ -1,0 +1,17 @@
+/*
+ * Unions. A frame is summed into a tally straight from its bytes: the totals
+ * add up, and so do the errors and each key's excess and lower bound. The tally
+ * can then hold more keys than its limit, until its draft is cut.
+ */
+#ifndef TOPK_MERGE_H
+#define TOPK_MERGE_H
+
+#include "sketch/rules/tally.h"
+
+/* Merges one more of many frames. Their number does not affect the memory. */
+extern topk_status topk_merge_next(topk_tally *tally, const topk_view *view);
+
+/* Merges the second of two. Frequent items then purges, as distillate does. */
+extern topk_status topk_merge_second(topk_tally *tally, const topk_view *view);
+
+#endif

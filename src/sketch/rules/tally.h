@@ -1,0 +1,113 @@
+/*
+ * A tally is a sketch at work: a counter table, with the total and the error.
+ * The rules in this folder decide which keys it holds.
+ *
+ * A cut takes the same amount from every excess. So that this costs nothing, a
+ * counter holds its excess plus a "floor", and a cut raises the floor instead.
+ *
+ * A cut raises the error by that amount too, yet the two cannot be one number.
+ * Merging a sketch adds its error to ours and must leave each excess as it is,
+ * so the floor stays. The floor also starts at 1, so that a key with no excess
+ * does not look retired.
+ *
+ * A key's lower bound is its count less its "baseline". A row that finds its
+ * key then raises both bounds with one addition. Baselines are kept modulo
+ * 2^64. While the table has none, each is equal to the floor.
+ *
+ * Only the rules may read the fields of a tally.
+ */
+#ifndef TOPK_TALLY_H
+#define TOPK_TALLY_H
+
+#include "sketch/format/draft.h"
+#include "sketch/table/table.h"
+
+typedef enum topk_rule
+{
+	TOPK_RULE_FREQUENT_ITEMS,
+	TOPK_RULE_SPACE_SAVING
+} topk_rule;
+
+typedef struct topk_tally
+{
+	topk_table table;
+	uint64_t total;
+	uint64_t error;
+	uint64_t floor;
+	void *rule_state; /* one block that the rule may allocate, or NULL */
+	uint32_t capacity;
+	uint8_t rule;		/* a topk_rule */
+	uint8_t key_growth; /* the least that printing will lengthen a key by */
+	uint8_t rows;		/* how many were counted, up to UINT8_MAX */
+	bool weighted;		/* whether any weight was not 1 */
+} topk_tally;
+
+extern void topk_tally_init(topk_tally *tally, topk_rule rule,
+							uint32_t capacity, uint8_t key_growth);
+extern void topk_tally_free(topk_tally *tally);
+
+/* Unsorted and uncut. It borrows the keys until the tally next changes. */
+extern topk_draft topk_tally_draft(const topk_tally *tally);
+
+TOPK_INLINE topk_algorithm
+topk_rule_algorithm(topk_rule rule)
+{
+	return rule == TOPK_RULE_FREQUENT_ITEMS ? TOPK_FREQUENT_ITEMS
+											: TOPK_SPACE_SAVING;
+}
+
+TOPK_INLINE topk_facts
+topk_tally_facts(const topk_tally *tally)
+{
+	return (topk_facts){topk_rule_algorithm(tally->rule), tally->capacity,
+						tally->total, tally->error};
+}
+
+TOPK_INLINE uint32_t
+topk_tally_key_limit(const topk_tally *tally)
+{
+	topk_facts facts = topk_tally_facts(tally);
+
+	return topk_key_limit(&facts);
+}
+
+TOPK_INLINE uint32_t
+topk_tally_size(const topk_tally *tally)
+{
+	return topk_table_size(&tally->table);
+}
+
+TOPK_INLINE unsigned
+topk_tally_rows(const topk_tally *tally)
+{
+	return tally->rows;
+}
+
+/* Whether a frame of the keys held, and of some more, would pass the limit. */
+TOPK_INLINE bool
+topk_tally_too_large_with(const topk_tally *tally, size_t keys, size_t bytes)
+{
+	size_t entry_bytes = topk_entry_bytes(topk_rule_algorithm(tally->rule),
+										  TOPK_NARROW_COUNT_BYTES) +
+						 tally->key_growth;
+
+	return (topk_tally_size(tally) + keys) * entry_bytes +
+			   topk_table_key_bytes(&tally->table) + bytes >
+		   TOPK_MAX_FRAME_BYTES - TOPK_EMPTY_FRAME_BYTES;
+}
+
+TOPK_INLINE topk_status
+topk_tally_check_size(const topk_tally *tally)
+{
+	return topk_status_of(
+		topk_tally_too_large_with(tally, 0, 0) ? TOPK_TOO_LARGE : TOPK_OK);
+}
+
+TOPK_INLINE void
+topk_tally_raise_floor(topk_tally *tally, uint64_t floor)
+{
+	tally->error += floor - tally->floor;
+	tally->floor = floor;
+}
+
+#endif

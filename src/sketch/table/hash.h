@@ -1,0 +1,69 @@
+/* The hashes that place keys in a table. */
+#ifndef TOPK_HASH_H
+#define TOPK_HASH_H
+
+/* xxHash's forced inlining fails under -Og. We flatten its callers instead. */
+#define XXH_NO_INLINE_HINTS 1
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#if XXH_VERSION_NUMBER < 800
+#error "topk needs xxHash 0.8.0 or later"
+#endif
+
+#include "sketch/base/bytes.h"
+
+/* Any odd number with well-mixed bits would do. */
+#define TOPK_LENGTH_MIXER 0x6c8e9cf5U
+
+/* No stored byte depends on a hash that is keyed by the host's secret. */
+typedef enum topk_hashing
+{
+	TOPK_HASH_FAST,	 /* XXH3, under the host's secret */
+	TOPK_HASH_STRONG /* SipHash, under the host's secret */
+} topk_hashing;
+
+/* The secret to give XXH3, or NULL for SipHash. */
+extern const uint8_t *topk_hash_secret(topk_hashing hashing);
+
+/* SipHash-1-3, by Aumasson and Bernstein. */
+extern uint64_t topk_siphash(const uint64_t secret[2], topk_bytes input);
+
+/* The cases that topk_hash_key() does not inline. */
+extern uint32_t topk_hash_other(const uint8_t *fast_secret, topk_bytes key);
+
+/* These two are flattened, so that XXH3 is compiled for just one length. */
+static inline __attribute__((flatten)) uint32_t
+topk_hash_word(const uint8_t *fast_secret, const uint8_t *word)
+{
+	return XXH3_64bits_withSecret(word, sizeof(uint64_t), fast_secret,
+								  TOPK_FAST_SECRET_BYTES);
+}
+
+static inline __attribute__((flatten)) uint32_t
+topk_hash_middling(const uint8_t *fast_secret, topk_bytes key)
+{
+	uint64_t cover[TOPK_COVER_WORDS];
+
+	TOPK_FOR_EACH_WORD ()
+		memcpy(&cover[word], key.data + topk_cover_offset(key.length, word),
+			   sizeof(*cover));
+
+	/* Keys of different lengths can be covered by the same six words. */
+	return XXH3_64bits_withSecret(cover, sizeof(cover), fast_secret,
+								  TOPK_FAST_SECRET_BYTES) +
+		   key.length * TOPK_LENGTH_MIXER;
+}
+
+/* Hashes under a secret from topk_hash_secret(). */
+TOPK_INLINE uint32_t
+topk_hash_key(const uint8_t *fast_secret, topk_bytes key)
+{
+	if (fast_secret && key.length == sizeof(uint64_t))
+		return topk_hash_word(fast_secret, key.data);
+	if (fast_secret && topk_is_middling(key.length))
+		return topk_hash_middling(fast_secret, key);
+	return topk_hash_other(fast_secret, key);
+}
+
+#endif

@@ -1,0 +1,65 @@
+/* Shorthand for frames in malloc'd memory, outside a server. */
+#ifndef TEST_FRAMES_H
+#define TEST_FRAMES_H
+
+#include "core/host.h"
+#include "sketch/builder.h"
+#include "sketch/operations.h"
+
+static inline void
+frame_free(topk_bytes frame)
+{
+	free((void *) frame.data);
+}
+
+/* The frame must open. */
+static inline topk_view
+frame_view(topk_bytes frame)
+{
+	topk_view view;
+
+	SUCCEEDS(topk_view_open(&view, frame));
+	return view;
+}
+
+/* Finishes a builder, which must succeed, and frees it. */
+static inline topk_bytes
+frame_of_builder(topk_builder *builder)
+{
+	topk_bytes frame;
+
+	SUCCEEDS(topk_builder_finish(builder, NULL, &frame));
+	topk_builder_free(builder);
+	return frame;
+}
+
+/* Merges frames into one builder, as topk_union_agg does. They must open. */
+static inline topk_status
+frames_union(const topk_bytes *frames, size_t count, topk_bytes *result)
+{
+	topk_view view = frame_view(frames[0]);
+	topk_status status = topk_ok();
+	topk_builder builder;
+
+	topk_builder_init_like(&builder, &view.header.facts);
+	for (size_t i = 0; i < count && !topk_failed(status); i++)
+	{
+		view = frame_view(frames[i]);
+		status = topk_builder_merge(&builder, &view);
+	}
+	if (!topk_failed(status))
+		status = topk_builder_finish(&builder, NULL, result);
+	topk_builder_free(&builder);
+	return status;
+}
+
+/* Makes a frame's checksum right again. */
+static inline void
+frame_reseal(uint8_t *frame, size_t length)
+{
+	if (length >= TOPK_CRC_BYTES)
+		topk_store_32(frame + length - TOPK_CRC_BYTES,
+					  topk_frame_checksum((topk_bytes){frame, length}));
+}
+
+#endif

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# ALTER EXTENSION UPDATE from 1.0.0, by a superuser and by an owner who is none.
+# shellcheck source=test/scenarios/common.bash
+. "$(dirname "$0")/common.bash"
+
+new_server main
+sql -c 'CREATE ROLE owner LOGIN'
+catalog() { sql "$@" -f "$repo/test/scenarios/catalog.sql"; }
+fresh=$(catalog)
+check 'the description of the catalog finds the extension' yes "$(grep -q 'topk_union_agg' <<<"$fresh" && echo yes)"
+
+# Every view and table of the old database, as its user reads them.
+contents() {
+  sql "$@" -c 'REFRESH MATERIALIZED VIEW refreshed' -c "
+    SELECT count(*), count(DISTINCT answer), min(answer) FROM (
+      SELECT concat_ws(' ', topk_total(s), (SELECT count FROM topk_list_bytes(s, 1))) AS answer
+      FROM (TABLE kept UNION ALL TABLE refreshed UNION ALL TABLE live) t) t" -c 'TABLE lookups'
+}
+expected=$'75|1|300 100\n25|25|25|25'
+
+for user in postgres owner; do
+  createdb -O "$user" "old_$user"
+  as_user=(-U "$user" -d "old_$user")
+  sql "${as_user[@]}" -c "CREATE EXTENSION topk VERSION '1.0.0'" -f "$repo/test/scenarios/version-1.0.0.sql"
+  check "$user: the objects of 1.0.0 work under this library" "$expected" "$(contents "${as_user[@]}")"
+
+  sql "${as_user[@]}" -c 'ALTER EXTENSION topk UPDATE'
+  check "$user: and after the update" "$expected" "$(contents "${as_user[@]}")"
+  check "$user: whose catalog equals a fresh one" "$fresh" "$(catalog "${as_user[@]}")"
+
+  createdb -O "$user" "restored_$user"
+  pg_dump "${as_user[@]}" | sql -U "$user" -d "restored_$user" >/dev/null
+  check "$user: and after a dump and a restore" "$expected" "$(contents -U "$user" -d "restored_$user")"
+done
+
+check 'the script of 1.0.0 is the released one' 126b5508041d816d6148353aad138792 "$(md5sum <"$repo/sql/topk--1.0.0.sql" | cut -d ' ' -f 1)"
+finish
