@@ -6,14 +6,18 @@
 
 typedef struct score
 {
-	double recall;	   /* these two are percentages of n, or of all the keys */
-	double guaranteed; /* if there are fewer */
-	uint64_t widest_bracket;
+	unsigned found;	 /* listed keys that are in the true top n */
+	unsigned proved; /* listed keys that are guaranteed */
+	size_t bytes;
 	uint64_t largest_overestimate;
 	uint64_t smallest_count;
 } score;
 
-/* Aborts on a row that breaks a promise. */
-extern score score_top(const workload *stream, topk_bytes value, uint32_t n);
+/*
+ * Builds a sketch from some consecutive parts, and scores its first n rows.
+ * Aborts on a row that breaks a promise.
+ */
+extern score score_sketch(const workload *stream, topk_rule rule,
+						  uint32_t capacity, size_t parts, uint32_t n);
 
 #endif

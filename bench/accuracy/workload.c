@@ -5,8 +5,7 @@
 #include <math.h>
 #include <zlib.h>
 
-#define DRAWS 1000000
-#define KEYS 100000
+#define BURST_ROWS 8
 #define SEED 1
 #define LONGEST_LINE (1 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -74,13 +73,13 @@ workload_free(workload *stream)
 }
 
 static uint32_t
-draw_rank(const double *cumulative, uint64_t *random)
+draw_rank(const double *cumulative, uint32_t keys, uint64_t *random)
 {
 	double point =
-		ldexp((double) random_next(random), -64) * cumulative[KEYS - 1];
+		ldexp((double) random_next(random), -64) * cumulative[keys - 1];
 	uint32_t low = 0;
 
-	for (uint32_t high = KEYS - 1; low < high;)
+	for (uint32_t high = keys - 1; low < high;)
 	{
 		uint32_t middle = (low + high) / 2;
 
@@ -92,28 +91,38 @@ draw_rank(const double *cumulative, uint64_t *random)
 	return low;
 }
 
-void
-workload_draw(workload *stream, double exponent, unsigned epochs)
+/* Scrambled, so that the order of ties says nothing of the rank. */
+static void
+append_numbered(workload *stream, uint64_t number)
 {
-	static double cumulative[KEYS];
+	char key[17];
+
+	snprintf(key, sizeof(key), "%016llx",
+			 (unsigned long long) random_next(&number));
+	REQUIRE(append(stream, (topk_bytes){(uint8_t *) key, 16}, 1));
+}
+
+void
+workload_draw(workload *stream, const recipe *law)
+{
+	double *cumulative = topk_host_allocate(law->keys * sizeof(double));
 	uint64_t random = SEED;
 	double sum = 0;
 
 	begin(stream);
-	for (uint32_t rank = 0; rank < KEYS; rank++)
-		cumulative[rank] = sum += pow(rank + 1, -exponent);
-	for (uint64_t i = 0; i < DRAWS; i++)
+	for (uint32_t rank = 0; rank < law->keys; rank++)
+		cumulative[rank] = sum += pow(rank + 1, -law->exponent);
+	for (uint64_t i = 0; i < (uint64_t) law->bursts * BURST_ROWS; i++)
+		append_numbered(stream, law->keys + i / BURST_ROWS);
+	for (uint64_t i = 0; i < law->draws; i++)
 	{
-		uint64_t epoch = epochs * i * i / DRAWS / DRAWS;
-		uint64_t number =
-			(draw_rank(cumulative, &random) + epoch * KEYS / epochs) % KEYS;
-		char key[17];
+		uint64_t epoch = law->epochs * i * i / law->draws / law->draws;
+		uint64_t rank = draw_rank(cumulative, law->keys, &random);
 
-		/* Scrambled, so that the order of ties says nothing of the rank. */
-		snprintf(key, sizeof(key), "%016llx",
-				 (unsigned long long) random_next(&number));
-		REQUIRE(append(stream, (topk_bytes){(uint8_t *) key, 16}, 1));
+		append_numbered(stream,
+						(rank + epoch * law->keys / law->epochs) % law->keys);
 	}
+	free(cumulative);
 	finish(stream);
 }
 

@@ -21,11 +21,18 @@ typedef struct workload
 	size_t room;
 } workload;
 
-/*
- * A million draws from a Zipf law over 100,000 keys of 16 bytes. The ranks go
- * to other keys in each of the epochs, which get shorter and shorter.
- */
-extern void workload_draw(workload *stream, double exponent, unsigned epochs);
+/* A stream to draw. Its keys take 16 bytes. */
+typedef struct recipe
+{
+	const char *name;
+	double exponent; /* of the Zipf law */
+	uint32_t keys;
+	uint32_t draws;
+	unsigned epochs; /* in each, the ranks go to other keys; they get shorter */
+	unsigned bursts; /* other keys that come first, in a run of 8 rows each */
+} recipe;
+
+extern void workload_draw(workload *stream, const recipe *law);
 
 /* Lines of a key and, after a tab, an optional weight. Exits on a bad one. */
 extern void workload_read(workload *stream, const char *path);

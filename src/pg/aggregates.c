@@ -37,8 +37,8 @@ state_argument(FunctionCallInfo fcinfo)
 
 /* The sketch grows in the context that it starts in. */
 static aggregate_state *
-create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
-			 double sizing, topk_key_type type)
+create_state(FunctionCallInfo fcinfo, topk_shape shape, double sizing,
+			 topk_key_type type)
 {
 	MemoryContext context;
 
@@ -49,10 +49,8 @@ create_state(FunctionCallInfo fcinfo, topk_algorithm algorithm, uint32 capacity,
 	MemoryContext previous = MemoryContextSwitchTo(context);
 	aggregate_state *state = palloc(sizeof(*state));
 
-	topk_builder_init(&state->builder,
-					  algorithm == TOPK_SPACE_SAVING ? TOPK_RULE_SPACE_SAVING
-													 : TOPK_RULE_FREQUENT_ITEMS,
-					  capacity, topk_key_growth(type));
+	topk_builder_init(&state->builder, shape.rule, shape.capacity,
+					  topk_key_growth(type));
 	state->sizing = sizing;
 	state->key_type = type;
 	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
@@ -80,16 +78,18 @@ static aggregate_state *
 start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
 			   topk_key_type type)
 {
-	uint32 capacity = algorithm == TOPK_SPACE_SAVING
-						  ? topk_capacity_argument(fcinfo, 2, algorithm)
-						  : topk_epsilon_argument(fcinfo, 2, algorithm);
+	topk_shape shape =
+		algorithm == TOPK_SPACE_SAVING
+			? (topk_shape){TOPK_RULE_SPACE_SAVING,
+						   topk_capacity_argument(fcinfo->args[2], algorithm)}
+			: topk_shape_argument(fcinfo->args[2], algorithm);
 
 	if (state_argument(fcinfo))
 		refuse_changed_sizing(algorithm);
 	topk_check_collation(fcinfo);
 
-	return create_state(fcinfo, algorithm, capacity,
-						sizing_argument(fcinfo, algorithm), type);
+	return create_state(fcinfo, shape, sizing_argument(fcinfo, algorithm),
+						type);
 }
 
 /* The transition: (state, key, epsilon or slots [, weight]). */
@@ -162,8 +162,10 @@ merge_into_state(FunctionCallInfo fcinfo, const topk_view *view, double sizing)
 	const topk_facts *facts = &view->header.facts;
 
 	if (!state)
-		state = create_state(fcinfo, facts->algorithm, facts->capacity, sizing,
-							 TOPK_KEY_BYTEA);
+		state = create_state(fcinfo,
+							 (topk_shape){topk_algorithm_rule(facts->algorithm),
+										  facts->capacity},
+							 sizing, TOPK_KEY_BYTEA);
 	if (sizing != state->sizing)
 		refuse_changed_sizing(facts->algorithm);
 

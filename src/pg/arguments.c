@@ -1,38 +1,36 @@
-/* Checking epsilon, capacity and n. */
+/* Checking n, epsilon and capacity. */
 #include "postgres.h"
 
 #include "utils/float.h"
+#include "utils/lsyscache.h"
 
 #include "pg/arguments.h"
 
-static void
-require_not_null(FunctionCallInfo fcinfo, int argument, const char *name)
+static Datum
+required(NullableDatum argument, const char *name)
 {
-	if (PG_ARGISNULL(argument))
+	if (argument.isnull)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("%s must not be null", name));
+	return argument.value;
+}
+
+static bool
+is_fraction(double number)
+{
+	return number > 0 && number < 1;
 }
 
 uint32
-topk_epsilon_argument(FunctionCallInfo fcinfo, int argument,
-					  topk_algorithm algorithm)
+topk_capacity_for_epsilon(NullableDatum argument, topk_algorithm algorithm)
 {
-	require_not_null(fcinfo, argument, "epsilon");
-
-	double epsilon = PG_GETARG_FLOAT8(argument);
+	double epsilon = DatumGetFloat8(required(argument, "epsilon"));
 	uint32 capacity = topk_capacity_for(algorithm, epsilon);
 	topk_facts finest = {.algorithm = algorithm, .capacity = TOPK_MAX_CAPACITY};
 
-	if (!(epsilon > 0 && epsilon < 1))
-		ereport(
-			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("epsilon must be greater than 0 and less than 1"),
-			epsilon >= 1 && epsilon <= TOPK_MAX_CAPACITY &&
-					AggCheckCallContext(fcinfo, NULL)
-				? errhint("Epsilon is the error as a share of the total, such "
-						  "as 0.001. For the top %.0f, pass %.0f to topk_list.",
-						  epsilon, epsilon)
-				: 0);
+	if (!is_fraction(epsilon))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("epsilon must be greater than 0 and less than 1"));
 	if (capacity == 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("epsilon is too small"),
@@ -41,20 +39,52 @@ topk_epsilon_argument(FunctionCallInfo fcinfo, int argument,
 	return capacity;
 }
 
+topk_shape
+topk_shape_argument(NullableDatum n_or_epsilon, topk_algorithm algorithm)
+{
+	double number = DatumGetFloat8(required(n_or_epsilon, "n or epsilon"));
+
+	if (is_fraction(number))
+		return (topk_shape){topk_algorithm_rule(algorithm),
+							topk_capacity_for_epsilon(n_or_epsilon, algorithm)};
+	if (!(number >= 1 && number <= TOPK_MAX_N && number == floor(number)))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("n must be a whole number between 1 and %d", TOPK_MAX_N),
+				errhint("Give the length of the longest list that you will ask "
+						"for, or an epsilon between 0 and 1."));
+	return (topk_shape){TOPK_RULE_FILTERED,
+						(uint32) number * TOPK_SLOTS_PER_LISTED_KEY};
+}
+
 uint32
-topk_capacity_argument(FunctionCallInfo fcinfo, int argument,
-					   topk_algorithm algorithm)
+topk_capacity_argument(NullableDatum argument, topk_algorithm algorithm)
 {
 	bool slots = algorithm == TOPK_SPACE_SAVING;
+	int32 capacity =
+		DatumGetInt32(required(argument, slots ? "slots" : "capacity"));
 
-	require_not_null(fcinfo, argument, slots ? "slots" : "capacity");
-	if (!topk_capacity_valid(algorithm, PG_GETARG_INT32(argument)))
+	if (!topk_capacity_valid(algorithm, capacity))
 		ereport(
 			ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			slots ? errmsg("slots must be between 1 and %d", TOPK_MAX_CAPACITY)
 				  : errmsg("capacity must be a power of two between %d and %d",
 						   TOPK_MIN_CAPACITY, TOPK_MAX_CAPACITY));
-	return PG_GETARG_INT32(argument);
+	return capacity;
+}
+
+Oid
+topk_argument_type(FunctionCallInfo fcinfo, int argument)
+{
+	Oid type = get_fn_expr_argtype(fcinfo->flinfo, argument);
+	Oid *declared;
+	int count;
+
+	if (OidIsValid(type))
+		return type;
+
+	/* A call from C code comes with no expression. */
+	get_func_signature(fcinfo->flinfo->fn_oid, &declared, &count);
+	return declared[argument];
 }
 
 uint32

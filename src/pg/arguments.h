@@ -4,28 +4,47 @@
 
 #include "fmgr.h"
 
-#include "sketch/model.h"
+#include "sketch/builder.h"
 
-/* These two return a capacity, and refuse NULL. */
-extern uint32 topk_epsilon_argument(FunctionCallInfo fcinfo, int argument,
-									topk_algorithm algorithm);
-extern uint32 topk_capacity_argument(FunctionCallInfo fcinfo, int argument,
+/* What a call asks for: how to count, and how many keys to keep. */
+typedef struct topk_shape
+{
+	topk_rule rule;
+	uint32 capacity;
+} topk_shape;
+
+/* These three raise an error for NULL and for a value out of range. */
+extern uint32 topk_capacity_for_epsilon(NullableDatum epsilon,
+										topk_algorithm algorithm);
+extern uint32 topk_capacity_argument(NullableDatum capacity,
 									 topk_algorithm algorithm);
+
+/* A whole number is an n. A fraction is an epsilon, for the given algorithm. */
+extern topk_shape topk_shape_argument(NullableDatum n_or_epsilon,
+									  topk_algorithm algorithm);
+
+/* The type of the value passed, even for a polymorphic parameter. */
+extern Oid topk_argument_type(FunctionCallInfo fcinfo, int argument);
 
 extern uint32 topk_row_limit_argument(FunctionCallInfo fcinfo, int argument);
 
-/* 1 where the call has no such argument; 0, which skips the row, for NULL. */
+/* A NULL weight counts as 0, which skips the row. */
+TOPK_INLINE uint64
+topk_weight_of(NullableDatum weight)
+{
+	if (weight.isnull)
+		return 0;
+	if (unlikely(DatumGetInt64(weight.value) < 0))
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("weight must not be negative"));
+	return DatumGetInt64(weight.value);
+}
+
+/* 1 where the call has no such argument. */
 TOPK_INLINE uint64
 topk_weight_argument(FunctionCallInfo fcinfo, int argument)
 {
-	if (PG_NARGS() <= argument)
-		return 1;
-	if (PG_ARGISNULL(argument))
-		return 0;
-	if (unlikely(PG_GETARG_INT64(argument) < 0))
-		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("weight must not be negative"));
-	return PG_GETARG_INT64(argument);
+	return PG_NARGS() > argument ? topk_weight_of(fcinfo->args[argument]) : 1;
 }
 
 /* Makes an argument the result, null or not. */

@@ -6,6 +6,7 @@
 
 #include "pg/json.h"
 #include "pg/value.h"
+#include "sketch/operations.h"
 
 #define ENVELOPE_TAG "distillate"
 #define ENVELOPE_VERSION 5
@@ -13,44 +14,35 @@
 /* A jsonb value's limit, less room for the envelope's other fields. */
 #define MOST_BASE64_BYTES (JENTRY_OFFLENMASK - 100)
 
-static topk_header
-portable_header(Datum value)
+static topk_bytes
+portable_argument(FunctionCallInfo fcinfo)
 {
-	topk_header header = topk_value_header(value);
+	topk_bytes frame;
 
-	if (header.facts.algorithm != TOPK_FREQUENT_ITEMS)
-		topk_check(topk_status_of(TOPK_WRONG_ALGORITHM));
-	if (!header.portable)
-		ereport(
-			ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-			errmsg("counts are out of range for the portable frame"),
-			errdetail(
-				"It holds stored counts below 2^32 and totals below 2^53."),
-			errhint("Use topk_to_datasketches, or weights in larger units."));
-	return header;
+	topk_check(topk_sketch_to_portable(topk_varlena_bytes(PG_GETARG_DATUM(0)),
+									   &frame));
+	return frame;
 }
 
 PG_FUNCTION_INFO_V1(topk_to_distillate);
 Datum
 topk_to_distillate(PG_FUNCTION_ARGS)
 {
-	portable_header(PG_GETARG_DATUM(0));
-	PG_RETURN_DATUM(PG_GETARG_DATUM(0));
+	PG_RETURN_DATUM(topk_result_datum(portable_argument(fcinfo)));
 }
 
 PG_FUNCTION_INFO_V1(topk_to_json);
 Datum
 topk_to_json(PG_FUNCTION_ARGS)
 {
-	int room =
-		pg_b64_enc_len((int) portable_header(PG_GETARG_DATUM(0)).frame_bytes);
+	topk_bytes frame = portable_argument(fcinfo);
+	int room = pg_b64_enc_len((int) frame.length);
 
 	if (room > MOST_BASE64_BYTES)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 				errmsg("topk sketch is too large for a jsonb envelope"),
 				errhint("Use topk_to_distillate."));
 
-	topk_bytes frame = topk_varlena_bytes(PG_GETARG_DATUM(0));
 	char *base64 = palloc(room);
 	int length = pg_b64_encode((const void *) frame.data, (int) frame.length,
 							   base64, room);

@@ -18,16 +18,32 @@ report_malformed(const char *rule, const topk_subject *subject)
 static void
 report_mismatch(const topk_facts *a, const topk_facts *b)
 {
+	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+			errmsg("cannot union a %s sketch of capacity %u with a %s sketch "
+				   "of capacity %u",
+				   topk_algorithm_name(a->algorithm), a->capacity,
+				   topk_algorithm_name(b->algorithm), b->capacity),
+			a->algorithm == b->algorithm
+				? errhint("Use topk_resize to bring both to the smaller n or "
+						  "the larger epsilon.")
+				: errhint("Use topk_resize with the same n on both, as in "
+						  "topk_resize(sketch, 100)."));
+}
+
+static void
+report_too_fine(const topk_facts *facts)
+{
+	uint32 n = topk_divisor(facts) / TOPK_SLOTS_PER_LISTED_KEY;
+
 	ereport(
 		ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-		errmsg("cannot union a %s sketch of capacity %u with a %s sketch "
-			   "of capacity %u",
-			   topk_algorithm_name(a->algorithm), a->capacity,
-			   topk_algorithm_name(b->algorithm), b->capacity),
-		a->algorithm == b->algorithm
-			? errhint("Use topk_resize to bring both to the larger epsilon.")
-			: errhint("Build both with one algorithm; topk_resize changes "
-					  "only the capacity."));
+		errmsg("cannot resize sketch to a finer accuracy"),
+		errdetail("Its error of %llu is more than the new size allows.",
+				  (unsigned long long) facts->error),
+		n > 0 ? errhint("An n of up to %u works, and so does a larger epsilon.",
+						n)
+			  : errhint(
+					"Resize the finer sketches to a larger epsilon instead."));
 }
 
 void
@@ -55,22 +71,23 @@ topk_report(topk_status status, const topk_subject *subject)
 					errhint("Hold fewer keys, or count digests of long keys."));
 			break;
 		case TOPK_TOO_FINE:
-			ereport(
-				ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				errmsg("cannot resize sketch to capacity %u",
-					   subject->facts->capacity),
-				errdetail(
-					"Its error of %llu is more than that capacity allows.",
-					(unsigned long long) subject->facts->error),
-				errhint(
-					"Resize the finer sketches to a larger epsilon instead."));
+			report_too_fine(subject->facts);
 			break;
-		case TOPK_WRONG_ALGORITHM:
+		case TOPK_TOO_COARSE:
 			ereport(
 				ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-				errmsg("cannot export a space_saving sketch"),
-				errdetail("The format has no lower bounds for single keys."),
-				errhint("Build sketches for export with topk_agg."));
+				errmsg("cannot export this sketch of one slot"),
+				errdetail("Its error is more than any frequent-items sketch "
+						  "can have."),
+				errhint("Build sketches for export with two slots or more."));
+			break;
+		case TOPK_NOT_PORTABLE:
+			ereport(
+				ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+				errmsg("counts are out of range for the portable frame"),
+				errdetail("It holds counts below 2^32 and totals below 2^53."),
+				errhint(
+					"Use topk_to_datasketches, or weights in larger units."));
 			break;
 	}
 }

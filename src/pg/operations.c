@@ -1,6 +1,8 @@
 /* Functions that make one sketch: from nothing, or from one or two others. */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
+
 #include "pg/arguments.h"
 #include "pg/value.h"
 #include "sketch/operations.h"
@@ -11,12 +13,24 @@ unused_sketch(topk_algorithm algorithm, uint32 capacity)
 	return topk_result_datum(topk_sketch_unused(algorithm, capacity));
 }
 
+/* An overload for an integer exists only to give its argument the name n. */
+static topk_shape
+shape_argument(FunctionCallInfo fcinfo, int argument, topk_algorithm algorithm)
+{
+	NullableDatum size = fcinfo->args[argument];
+
+	if (topk_argument_type(fcinfo, argument) == INT4OID)
+		size.value = Float8GetDatum(DatumGetInt32(size.value));
+	return topk_shape_argument(size, algorithm);
+}
+
 PG_FUNCTION_INFO_V1(topk_empty);
 Datum
 topk_empty(PG_FUNCTION_ARGS)
 {
-	return unused_sketch(TOPK_FREQUENT_ITEMS,
-						 topk_epsilon_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS));
+	topk_shape shape = shape_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS);
+
+	return unused_sketch(topk_rule_algorithm(shape.rule), shape.capacity);
 }
 
 PG_FUNCTION_INFO_V1(topk_with_capacity);
@@ -25,22 +39,24 @@ topk_with_capacity(PG_FUNCTION_ARGS)
 {
 	return unused_sketch(
 		TOPK_FREQUENT_ITEMS,
-		topk_capacity_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS));
+		topk_capacity_argument(fcinfo->args[0], TOPK_FREQUENT_ITEMS));
 }
 
 PG_FUNCTION_INFO_V1(topk_space_saving_empty);
 Datum
 topk_space_saving_empty(PG_FUNCTION_ARGS)
 {
-	return unused_sketch(TOPK_SPACE_SAVING,
-						 topk_capacity_argument(fcinfo, 0, TOPK_SPACE_SAVING));
+	return unused_sketch(
+		TOPK_SPACE_SAVING,
+		topk_capacity_argument(fcinfo->args[0], TOPK_SPACE_SAVING));
 }
 
 PG_FUNCTION_INFO_V1(topk_sizing);
 Datum
 topk_sizing(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_INT32(topk_epsilon_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS));
+	PG_RETURN_INT32(
+		topk_capacity_for_epsilon(fcinfo->args[0], TOPK_FREQUENT_ITEMS));
 }
 
 static topk_bytes
@@ -77,7 +93,7 @@ add_key(FunctionCallInfo fcinfo, topk_key_type type)
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
 				errmsg("cannot add a key to a null sketch"),
 				errhint("Start from topk_empty, as in coalesce(sketch, "
-						"topk_empty(0.001))."));
+						"topk_empty(100))."));
 
 	uint64 weight = PG_ARGISNULL(1) ? 0 : topk_weight_argument(fcinfo, 2);
 
@@ -115,11 +131,12 @@ topk_resize(PG_FUNCTION_ARGS)
 		PG_RETURN_NULL();
 
 	topk_facts facts = topk_value_header(PG_GETARG_DATUM(0)).facts;
+	topk_shape shape = shape_argument(fcinfo, 1, facts.algorithm);
 	topk_bytes result;
 
-	facts.capacity = topk_epsilon_argument(fcinfo, 1, facts.algorithm);
-	topk_check_about(
-		topk_sketch_resize(frame_argument(fcinfo, 0), facts.capacity, &result),
-		.facts = &facts);
+	topk_check_about(topk_sketch_resize(frame_argument(fcinfo, 0),
+										topk_rule_algorithm(shape.rule),
+										shape.capacity, &result),
+					 .facts = &facts);
 	return topk_result_datum(result);
 }

@@ -23,10 +23,7 @@ topk_builder_init(topk_builder *builder, topk_rule rule, uint32_t capacity,
 void
 topk_builder_init_like(topk_builder *builder, const topk_facts *facts)
 {
-	topk_builder_init(builder,
-					  facts->algorithm == TOPK_SPACE_SAVING
-						  ? TOPK_RULE_SPACE_SAVING
-						  : TOPK_RULE_FREQUENT_ITEMS,
+	topk_builder_init(builder, topk_algorithm_rule(facts->algorithm),
 					  facts->capacity, 0);
 }
 
@@ -121,7 +118,8 @@ write_frame(topk_builder *builder, const topk_key_map *printer, bool partial,
 	topk_draft_map_keys(&draft, printer);
 
 	/* A partial frame that is too large may still fit once it is cut. */
-	if (!partial || topk_draft_too_large(&draft))
+	if (!partial ||
+		topk_draft_header(&draft).frame_bytes > TOPK_MAX_FRAME_BYTES)
 	{
 		topk_sort(draft.entries, draft.size, topk_key_limit(&draft.facts) + 1);
 		topk_cut_draft(&draft);

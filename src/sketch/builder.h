@@ -4,7 +4,7 @@
  * A builder goes through up to three phases, and asserts that it does so in
  * this order: it is new, it merges frames, and it counts rows. It can count
  * rows after merging only while it holds no more keys than its limit, as after
- * a single frame.
+ * a single frame. Under the filtered rule it only counts.
  *
  * Finishing does not end the builder. It can take more input and be finished
  * again, as a window function needs. After a failure it can only be freed.

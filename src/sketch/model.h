@@ -26,6 +26,11 @@
 #define TOPK_MAX_CAPACITY (1 << 24)
 #define TOPK_MAX_TOTAL ((uint64_t) INT64_MAX)
 
+/* A sketch for lists of up to n keys has this many slots for each. */
+#define TOPK_SLOTS_PER_LISTED_KEY 10
+#define TOPK_DEFAULT_N 100
+#define TOPK_MAX_N 100000
+
 typedef enum topk_algorithm
 {
 	TOPK_FREQUENT_ITEMS,

@@ -108,14 +108,33 @@ fit(topk_draft *draft, uint32_t capacity)
 	return topk_ok();
 }
 
+/*
+ * Frequent items has no lower bound but the excess, so it cannot hold a key
+ * that has no excess. In the other direction nothing is lost.
+ */
+static void
+convert(topk_draft *draft, topk_algorithm algorithm)
+{
+	draft->facts.algorithm = algorithm;
+	if (algorithm == TOPK_SPACE_SAVING)
+		return;
+	uint32_t kept = 0;
+
+	for (; kept < draft->size && draft->entries[kept].excess > 0; kept++)
+		draft->entries[kept].lower = draft->entries[kept].excess;
+	draft->size = kept;
+}
+
 topk_status
-topk_sketch_resize(topk_bytes frame, uint32_t capacity, topk_bytes *result)
+topk_sketch_resize(topk_bytes frame, topk_algorithm algorithm,
+				   uint32_t capacity, topk_bytes *result)
 {
 	topk_draft draft;
 	topk_status status = open_draft(&draft, frame);
 
 	if (topk_failed(status))
 		return status;
+	convert(&draft, algorithm);
 	return close_draft(&draft, fit(&draft, capacity), result);
 }
 
@@ -135,6 +154,42 @@ topk_sketch_forget(topk_bytes frame, topk_bytes key, topk_bytes *result)
 	return close_draft(&draft, status, result);
 }
 
+/*
+ * Takes the smallest capacity that holds as many keys as the sketch has slots.
+ * Its divisor is no more than the slots, so the invariant still holds. The one
+ * exception is a single slot, since no capacity has a divisor of 1.
+ */
+static topk_status
+fit_for_export(topk_draft *draft)
+{
+	topk_facts facts = {.algorithm = TOPK_FREQUENT_ITEMS,
+						.capacity = TOPK_MIN_CAPACITY};
+
+	if (draft->facts.algorithm == TOPK_FREQUENT_ITEMS)
+		return topk_ok();
+	while (topk_key_limit(&facts) < draft->facts.capacity &&
+		   facts.capacity < TOPK_MAX_CAPACITY)
+		facts.capacity *= 2;
+	convert(draft, TOPK_FREQUENT_ITEMS);
+	return topk_failed(fit(draft, facts.capacity))
+			   ? topk_status_of(TOPK_TOO_COARSE)
+			   : topk_ok();
+}
+
+topk_status
+topk_sketch_to_portable(topk_bytes frame, topk_bytes *result)
+{
+	topk_draft draft;
+	topk_status status = open_draft(&draft, frame);
+
+	if (topk_failed(status))
+		return status;
+	status = fit_for_export(&draft);
+	if (!topk_failed(status) && !topk_draft_header(&draft).portable)
+		status = topk_status_of(TOPK_NOT_PORTABLE);
+	return close_draft(&draft, status, result);
+}
+
 topk_status
 topk_sketch_to_datasketches(topk_bytes frame, topk_bytes *image)
 {
@@ -143,10 +198,9 @@ topk_sketch_to_datasketches(topk_bytes frame, topk_bytes *image)
 
 	if (topk_failed(status))
 		return status;
-	if (draft.facts.algorithm == TOPK_FREQUENT_ITEMS)
+	status = fit_for_export(&draft);
+	if (!topk_failed(status))
 		*image = topk_datasketches_write(&draft);
-	else
-		status = topk_status_of(TOPK_WRONG_ALGORITHM);
 	topk_draft_free(&draft);
 	return status;
 }

@@ -18,13 +18,23 @@ extern topk_status topk_sketch_add(topk_bytes frame, topk_bytes key,
 extern topk_status topk_sketch_union(topk_bytes a, topk_bytes b,
 									 topk_bytes *result);
 
-/* Fails with TOPK_TOO_FINE if the error is more than that capacity allows. */
-extern topk_status topk_sketch_resize(topk_bytes frame, uint32_t capacity,
-									  topk_bytes *result);
+/*
+ * Gives a sketch another capacity, and perhaps another algorithm. Fails with
+ * TOPK_TOO_FINE if its error is more than they allow.
+ */
+extern topk_status topk_sketch_resize(topk_bytes frame,
+									  topk_algorithm algorithm,
+									  uint32_t capacity, topk_bytes *result);
 
 extern topk_status topk_sketch_forget(topk_bytes frame, topk_bytes key,
 									  topk_bytes *result);
 
+/*
+ * The exports hold frequent items. A Space-Saving sketch loses its own lower
+ * bounds in them, which leaves bounds that are wider and still true.
+ */
+extern topk_status topk_sketch_to_portable(topk_bytes frame,
+										   topk_bytes *result);
 extern topk_status topk_sketch_to_datasketches(topk_bytes frame,
 											   topk_bytes *image);
 

@@ -100,36 +100,49 @@ static topk_bytes
 resize(const counted *sketch, uint64_t *random)
 {
 	topk_facts facts = frame_view(sketch->value).header.facts;
-	uint32_t capacity = draw_facts(facts.algorithm, random).capacity;
+	topk_algorithm algorithm =
+		random_below(random, 4) ? facts.algorithm : TOPK_SPACE_SAVING;
+	uint32_t capacity = draw_facts(algorithm, random).capacity;
 	topk_bytes value;
 
-	if (!topk_failed(topk_sketch_resize(sketch->value, capacity, &value)))
+	if (!topk_failed(
+			topk_sketch_resize(sketch->value, algorithm, capacity, &value)))
 		return value;
-	REQUIRE(capacity > facts.capacity && facts.error > 0);
-	SUCCEEDS(topk_sketch_resize(sketch->value, facts.capacity, &value));
+	REQUIRE(facts.error > 0 &&
+			topk_divisor(
+				&(topk_facts){.algorithm = algorithm, .capacity = capacity}) >
+				topk_divisor(&facts));
+	SUCCEEDS(topk_sketch_resize(sketch->value, facts.algorithm, facts.capacity,
+								&value));
 	return value;
 }
 
+/* A sketch of one slot may be refused, and then it comes back as it was. */
 static topk_bytes
 through_datasketches(topk_bytes value)
 {
 	topk_bytes image;
 
-	SUCCEEDS(topk_sketch_to_datasketches(value, &image));
+	if (topk_sketch_to_datasketches(value, &image).code == TOPK_TOO_COARSE)
+	{
+		REQUIRE(frame_view(value).header.facts.capacity == 1);
+		SUCCEEDS(frames_union(&value, 1, &value));
+		return value;
+	}
 	SUCCEEDS(topk_sketch_from_datasketches(image, &value));
 	frame_free(image);
 	return value;
 }
 
 static topk_bytes
-random_step(counted *sketch, topk_algorithm algorithm, uint64_t *random)
+random_step(counted *sketch, uint64_t *random)
 {
 	uint32_t key = random_below(random, UNIVERSE);
 	uint64_t weight =
 		1 + (random_next(random) >> (24 + random_below(random, 40)));
 	topk_bytes value;
 
-	switch (random_below(random, algorithm == TOPK_SPACE_SAVING ? 4 : 5))
+	switch (random_below(random, 5))
 	{
 		case 0:
 			sketch->exact[key] += weight;
@@ -158,7 +171,7 @@ run_chain(topk_algorithm algorithm, uint64_t random)
 	{
 		counted before = sketch;
 
-		sketch.value = random_step(&sketch, algorithm, &random);
+		sketch.value = random_step(&sketch, &random);
 		check_promises(&sketch);
 		check_changes(&before, &sketch);
 		check_changes(&sketch, &before);

@@ -93,6 +93,7 @@ exercise_frame(topk_bytes frame)
 	check_result(frames_union((topk_bytes[]){frame, frame, frame}, 3, &out),
 				 &out, valid && facts.total <= TOPK_MAX_TOTAL / 3);
 	check_result(topk_sketch_forget(frame, key, &out), &out, valid);
-	check_result(topk_sketch_resize(frame, TOPK_MIN_CAPACITY, &out), &out,
-				 valid && facts.capacity >= TOPK_MIN_CAPACITY);
+	check_result(
+		topk_sketch_resize(frame, facts.algorithm, TOPK_MIN_CAPACITY, &out),
+		&out, valid && facts.capacity >= TOPK_MIN_CAPACITY);
 }

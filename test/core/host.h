@@ -20,6 +20,8 @@ extern uint64_t host_work;
 /* How many times a table has moved to SipHash. */
 extern uint64_t host_collisions;
 
+#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+
 /* Unlike assert(), it cannot be compiled out. */
 #define REQUIRE(condition) TOPK_ASSERT(condition)
 #define SUCCEEDS(status) REQUIRE(!topk_failed(status))

@@ -7,6 +7,10 @@
 extern void test_frequent_items_follows_its_rule(uint64_t random);
 extern void test_space_saving_follows_its_rule(uint64_t random);
 
+extern void test_filtered_keeps_the_promises(uint64_t random);
+extern void test_filtered_survives_crafted_keys(uint64_t random);
+extern void test_filtered_sheds_long_keys(uint64_t random);
+
 extern void test_phases_are_asserted(uint64_t random);
 extern void test_overflow_is_refused(uint64_t random);
 extern void test_growth_of_keys_is_foreseen(uint64_t random);

@@ -12,7 +12,8 @@ typedef enum topk_code
 	TOPK_TOO_LARGE,
 	TOPK_MISMATCH,
 	TOPK_TOO_FINE,
-	TOPK_WRONG_ALGORITHM
+	TOPK_TOO_COARSE,
+	TOPK_NOT_PORTABLE
 } topk_code;
 
 typedef struct topk_status

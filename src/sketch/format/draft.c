@@ -36,22 +36,16 @@ topk_draft_map_keys(topk_draft *draft, const topk_key_map *map)
 	}
 }
 
-static topk_header
-header_of(const topk_draft *draft)
+topk_header
+topk_draft_header(const topk_draft *draft)
 {
 	return topk_header_for(&draft->facts, draft->entries, draft->size);
-}
-
-bool
-topk_draft_too_large(const topk_draft *draft)
-{
-	return header_of(draft).frame_bytes > TOPK_MAX_FRAME_BYTES;
 }
 
 topk_status
 topk_draft_write(const topk_draft *draft, topk_bytes prefix, topk_bytes *result)
 {
-	topk_header header = header_of(draft);
+	topk_header header = topk_draft_header(draft);
 
 	if (header.frame_bytes > TOPK_MAX_FRAME_BYTES)
 		return topk_status_of(TOPK_TOO_LARGE);

@@ -24,7 +24,8 @@ extern topk_status topk_draft_from_view(topk_draft *draft, topk_view view);
 /* Does nothing if the map is NULL. */
 extern void topk_draft_map_keys(topk_draft *draft, const topk_key_map *map);
 
-extern bool topk_draft_too_large(const topk_draft *draft);
+/* The header of the frame that would hold the draft. */
+extern topk_header topk_draft_header(const topk_draft *draft);
 
 /* Writes a prefix, and then a frame of the entries in their present order. */
 extern topk_status topk_draft_write(const topk_draft *draft, topk_bytes prefix,

@@ -1,6 +1,7 @@
 /* The passes that a batch of rows goes through. */
 #include "sketch/rules/batch.h"
 
+#include "sketch/rules/filtered.h"
 #include "sketch/rules/frequent_items.h"
 #include "sketch/rules/space_saving.h"
 
@@ -14,7 +15,9 @@ TOPK_INLINE void
 apply_rule(topk_tally *tally, topk_rule rule, topk_bytes key, uint32_t hash,
 		   uint64_t weight)
 {
-	if (rule == TOPK_RULE_FREQUENT_ITEMS)
+	if (rule == TOPK_RULE_FILTERED)
+		topk_filtered_count(tally, key, hash, weight);
+	else if (rule == TOPK_RULE_FREQUENT_ITEMS)
 		topk_frequent_items_count(tally, key, hash, weight);
 	else
 		topk_space_saving_count(tally, key, hash, weight);
@@ -65,6 +68,15 @@ sum_weights(const topk_row *rows, size_t count)
 	return high_bits > TOPK_MAX_TOTAL ? UINT64_MAX : sum;
 }
 
+static bool
+may_shed_keys(const topk_tally *tally, size_t rows)
+{
+	if (tally->rule != TOPK_RULE_FILTERED)
+		return topk_tally_size(tally) + rows > topk_tally_key_limit(tally);
+	return topk_tally_size(tally) + rows > topk_filtered_key_limit(tally) ||
+		   topk_tally_too_large_with(tally, rows, rows * TOPK_BATCH_KEY_BYTES);
+}
+
 /*
  * A row whose key is held may be counted out of turn, provided that this cannot
  * change which keys the other rows evict. Returns the count above which a key
@@ -75,7 +87,7 @@ safe_count(const topk_tally *tally, size_t rows, uint64_t weight)
 {
 	const topk_table *table = &tally->table;
 
-	if (topk_table_size(table) + rows <= topk_tally_key_limit(tally))
+	if (!may_shed_keys(tally, rows))
 		return TOPK_RETIRED;
 	if (tally->rule != TOPK_RULE_SPACE_SAVING)
 		return NONE_IS_SAFE;
@@ -136,6 +148,10 @@ count_the_rest(topk_tally *tally, topk_rule rule, const topk_row *rows,
 		rest[left] = &rows[i];
 		left += rows[i].weight > 0;
 	}
+	if (rule == TOPK_RULE_FILTERED && tally->rule_state)
+		for (size_t i = 0; i < left; i++)
+			__builtin_prefetch(
+				topk_filter_bucket(tally->rule_state, rest[i]->hash));
 	for (size_t i = 0; i < left; i++)
 	{
 		topk_bytes key = key_of(rest[i]);
@@ -159,7 +175,9 @@ count_batch(topk_tally *tally, topk_row *rows, size_t count)
 
 	if (safe != NONE_IS_SAFE)
 		count_safe_hits(&tally->table, rows, count, safe);
-	if (tally->rule == TOPK_RULE_FREQUENT_ITEMS)
+	if (tally->rule == TOPK_RULE_FILTERED)
+		count_the_rest(tally, TOPK_RULE_FILTERED, rows, count);
+	else if (tally->rule == TOPK_RULE_FREQUENT_ITEMS)
 		count_the_rest(tally, TOPK_RULE_FREQUENT_ITEMS, rows, count);
 	else
 		count_the_rest(tally, TOPK_RULE_SPACE_SAVING, rows, count);

@@ -19,6 +19,8 @@ sum(topk_tally *tally, const topk_view *view)
 	topk_feed feed;
 	topk_fed fed;
 
+	/* A filter knows nothing of the keys that another sketch has dropped. */
+	TOPK_ASSERT(tally->rule != TOPK_RULE_FILTERED);
 	if (facts->algorithm != topk_rule_algorithm(tally->rule) ||
 		facts->capacity != tally->capacity)
 		return topk_status_of(TOPK_MISMATCH);

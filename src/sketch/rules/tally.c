@@ -9,7 +9,8 @@ topk_tally_init(topk_tally *tally, topk_rule rule, uint32_t capacity,
 						  .capacity = capacity,
 						  .rule = rule,
 						  .key_growth = key_growth};
-	topk_table_init(&tally->table, TOPK_HASH_FAST);
+	topk_table_init(&tally->table, rule == TOPK_RULE_FILTERED ? TOPK_HASH_FIXED
+															  : TOPK_HASH_FAST);
 }
 
 void

@@ -25,7 +25,8 @@
 typedef enum topk_rule
 {
 	TOPK_RULE_FREQUENT_ITEMS,
-	TOPK_RULE_SPACE_SAVING
+	TOPK_RULE_SPACE_SAVING,
+	TOPK_RULE_FILTERED /* its result is a Space-Saving sketch */
 } topk_rule;
 
 typedef struct topk_tally
@@ -54,6 +55,14 @@ topk_rule_algorithm(topk_rule rule)
 {
 	return rule == TOPK_RULE_FREQUENT_ITEMS ? TOPK_FREQUENT_ITEMS
 											: TOPK_SPACE_SAVING;
+}
+
+/* The rule that can go on from a finished sketch. */
+TOPK_INLINE topk_rule
+topk_algorithm_rule(topk_algorithm algorithm)
+{
+	return algorithm == TOPK_FREQUENT_ITEMS ? TOPK_RULE_FREQUENT_ITEMS
+											: TOPK_RULE_SPACE_SAVING;
 }
 
 TOPK_INLINE topk_facts

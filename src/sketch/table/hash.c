@@ -49,10 +49,32 @@ topk_siphash(const uint64_t secret[2], topk_bytes input)
 	return lanes[0] ^ lanes[1] ^ lanes[2] ^ lanes[3];
 }
 
+/* XXH3 asks only that a secret look random. */
+static const uint8_t *
+fixed_secret(void)
+{
+	static uint8_t secret[TOPK_FAST_SECRET_BYTES];
+	static bool made = false;
+
+	for (uint64_t at = 0; !made && at < sizeof(secret); at += 8)
+		topk_store_64(secret + at,
+					  topk_siphash((uint64_t[]){at, 0}, TOPK_NO_BYTES));
+	made = true;
+	return secret;
+}
+
 const uint8_t *
 topk_hash_secret(topk_hashing hashing)
 {
+	if (hashing == TOPK_HASH_FIXED)
+		return fixed_secret();
 	return hashing == TOPK_HASH_FAST ? topk_host_secret()->fast : NULL;
+}
+
+uint32_t
+topk_hash_slowly(topk_hashing hashing, topk_bytes key)
+{
+	return topk_hash_key(topk_hash_secret(hashing), key);
 }
 
 __attribute__((flatten)) uint32_t

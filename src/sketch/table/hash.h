@@ -16,11 +16,15 @@
 /* Any odd number with well-mixed bits would do. */
 #define TOPK_LENGTH_MIXER 0x6c8e9cf5U
 
-/* No stored byte depends on a hash that is keyed by the host's secret. */
+/*
+ * No result depends on the first two, which are under the host's secret. The
+ * fixed hash is the same in every process and on every machine.
+ */
 typedef enum topk_hashing
 {
-	TOPK_HASH_FAST,	 /* XXH3, under the host's secret */
-	TOPK_HASH_STRONG /* SipHash, under the host's secret */
+	TOPK_HASH_FAST,	  /* XXH3 */
+	TOPK_HASH_STRONG, /* SipHash */
+	TOPK_HASH_FIXED	  /* XXH3, under a secret that anyone can know */
 } topk_hashing;
 
 /* The secret to give XXH3, or NULL for SipHash. */
@@ -31,6 +35,9 @@ extern uint64_t topk_siphash(const uint64_t secret[2], topk_bytes input);
 
 /* The cases that topk_hash_key() does not inline. */
 extern uint32_t topk_hash_other(const uint8_t *fast_secret, topk_bytes key);
+
+/* topk_hash_key() as a call, for where that is seldom needed. */
+extern uint32_t topk_hash_slowly(topk_hashing hashing, topk_bytes key);
 
 /* These two are flattened, so that XXH3 is compiled for just one length. */
 static inline __attribute__((flatten)) uint32_t

@@ -180,9 +180,11 @@ topk_table_prefetch(const topk_table *table, const uint32_t *hashes,
 	}
 }
 
-static void
-move_to_strong_hash(topk_table *table)
+void
+topk_table_harden(topk_table *table)
 {
+	if (table->hashing == TOPK_HASH_STRONG)
+		return;
 	topk_host_note_collisions();
 	table->hashing = TOPK_HASH_STRONG;
 	for (uint32_t position = 1; position <= table->used; position++)
@@ -197,11 +199,9 @@ move_to_strong_hash(topk_table *table)
 topk_probe
 topk_table_prepare(topk_table *table, topk_bytes key, topk_probe probe)
 {
-	bool attacked = topk_probe_length(table, probe) > TOPK_LONGEST_PROBE;
-
+	if (topk_probe_is_suspect(table, probe))
+		topk_table_harden(table);
 	topk_table_reserve(table, 1, key.length);
-	if (attacked && table->hashing != TOPK_HASH_STRONG)
-		move_to_strong_hash(table);
 	topk_table_find(table, key, topk_table_hash(table, key), &probe);
 	return probe;
 }

@@ -70,6 +70,9 @@ extern void topk_table_compact(topk_table *table, uint64_t highest_dropped);
 extern void topk_table_prefetch(const topk_table *table, const uint32_t *hashes,
 								size_t count);
 
+/* Moves the table to SipHash, if it is not there yet. */
+extern void topk_table_harden(topk_table *table);
+
 /* The slow half of topk_table_append(). */
 extern topk_probe topk_table_prepare(topk_table *table, topk_bytes key,
 									 topk_probe probe);
@@ -113,7 +116,7 @@ topk_table_rehash(const topk_table *table, topk_bytes key, uint32_t hash,
 				  topk_hashing hashed_with)
 {
 	return TOPK_UNLIKELY(table->hashing != hashed_with)
-			   ? topk_hash_other(NULL, key)
+			   ? topk_hash_slowly(table->hashing, key)
 			   : hash;
 }
 
@@ -155,6 +158,12 @@ topk_probe_length(const topk_table *table, topk_probe probe)
 	return ((probe.slot - probe.hash) & table->mask) + 1;
 }
 
+TOPK_INLINE bool
+topk_probe_is_suspect(const topk_table *table, topk_probe probe)
+{
+	return topk_probe_length(table, probe) > TOPK_LONGEST_PROBE;
+}
+
 /* Adds a key that the probe did not find, and returns its position. */
 TOPK_INLINE uint32_t
 topk_table_append(topk_table *table, topk_bytes key, topk_probe probe,
@@ -163,7 +172,7 @@ topk_table_append(topk_table *table, topk_bytes key, topk_probe probe,
 	if (TOPK_UNLIKELY((table->used + 1) >> table->counter_bits ||
 					  table->counters[table->used].key_end + key.length >
 						  table->key_room ||
-					  topk_probe_length(table, probe) > TOPK_LONGEST_PROBE))
+					  topk_probe_is_suspect(table, probe)))
 		probe = topk_table_prepare(table, key, probe);
 
 	uint32_t position = ++table->used;

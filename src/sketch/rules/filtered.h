@@ -1,0 +1,63 @@
+/*
+ * The filtered rule, which is the default. It spends memory while it counts,
+ * and is cut to a small Space-Saving sketch when it is finished.
+ *
+ * It works like frequent items on a table of at least three times the slots,
+ * with a filter in front. A key that is not held gets in only if its row would
+ * take its bucket above the error. Its upper bound then starts from the
+ * bucket, and its lower bound from 0. Most rows of rare keys end in the filter,
+ * so purges are rare and the error stays small.
+ *
+ * A bucket never counts for more than the error, so a row adds at most its
+ * weight to the excesses. The invariant therefore holds whatever the hash does.
+ * Keys crafted to share a bucket only bring the error back to that of no
+ * filter.
+ *
+ * The result does depend on the hash, so this rule uses the fixed one.
+ */
+#ifndef TOPK_FILTERED_H
+#define TOPK_FILTERED_H
+
+#include "sketch/rules/filter.h"
+#include "sketch/rules/tally.h"
+
+/* Lets in a key that the probe did not find, and purges if that is due. */
+extern void topk_filtered_admit(topk_tally *tally, topk_bytes key,
+								topk_probe probe, uint64_t weight);
+
+/* The most keys that it holds while it counts. */
+TOPK_INLINE uint32_t
+topk_filtered_key_limit(const topk_tally *tally)
+{
+	return topk_max(3072, 3 * tally->capacity);
+}
+
+/* The filter's hash is the table's, unless that has moved to SipHash. */
+TOPK_INLINE uint32_t
+topk_filtered_hash(const topk_table *table, topk_bytes key, uint32_t table_hash)
+{
+	return TOPK_UNLIKELY(table->hashing != TOPK_HASH_FIXED)
+			   ? topk_hash_slowly(TOPK_HASH_FIXED, key)
+			   : table_hash;
+}
+
+TOPK_INLINE void
+topk_filtered_count(topk_tally *tally, topk_bytes key, uint32_t hash,
+					uint64_t weight)
+{
+	topk_table *table = &tally->table;
+	topk_filter *filter = tally->rule_state;
+	topk_probe probe;
+	uint32_t position = topk_table_find(table, key, hash, &probe);
+
+	if (position)
+		table->counters[position].count += weight;
+	else if (!filter ||
+			 !topk_filter_absorb(filter, topk_filtered_hash(table, key, hash),
+								 weight, tally->error))
+		topk_filtered_admit(tally, key, probe, weight);
+	else if (TOPK_UNLIKELY(topk_probe_is_suspect(table, probe)))
+		topk_table_harden(table);
+}
+
+#endif
