@@ -1,178 +1,131 @@
-/*
- * The three aggregates. They share one state and, but for the transition, all
- * of their support functions.
- *
- * A partial state travels as an unsorted, uncut frame with its keys printed.
- * So combining is a union, whatever the aggregate or the type of its keys.
- */
+/* The support functions of the aggregates. */
 #include "postgres.h"
 
-#include "pg/arguments.h"
-#include "pg/value.h"
-#include "sketch/builder.h"
+#include "access/htup_details.h"
+#include "catalog/pg_aggregate.h"
+#include "utils/syscache.h"
 
-/* Kept small, as there can be one for each of millions of groups. */
-typedef struct aggregate_state
+#include "pg/aggregates.h"
+#include "pg/errors.h"
+#include "pg/keys/input.h"
+#include "pg/state.h"
+
+Oid
+topk_transition_of(Oid aggregate)
 {
-	topk_builder builder;
-	double sizing; /* the epsilon or slots given; 0 in topk_union_agg */
-	topk_key_type key_type;
-	bool converts_text;
-} aggregate_state;
+	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate));
 
-_Static_assert(sizeof(aggregate_state) <= 128, "state outgrew its size class");
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for aggregate %u", aggregate);
 
-/* What deserialization hands to the combine function, within the same row. */
-typedef struct partial_state
-{
-	double sizing;
-	topk_view view;
-} partial_state;
+	Oid transition = ((Form_pg_aggregate) GETSTRUCT(tuple))->aggtransfn;
 
-static aggregate_state *
-state_argument(FunctionCallInfo fcinfo)
-{
-	return PG_ARGISNULL(0) ? NULL : (aggregate_state *) PG_GETARG_POINTER(0);
+	ReleaseSysCache(tuple);
+	return transition;
 }
 
-/* The sketch grows in the context that it starts in. */
-static aggregate_state *
-create_state(FunctionCallInfo fcinfo, topk_shape shape, double sizing,
-			 topk_key_type type)
+TOPK_INLINE topk_state *
+state_argument(FunctionCallInfo fcinfo)
+{
+	return PG_ARGISNULL(0) ? NULL : (topk_state *) PG_GETARG_POINTER(0);
+}
+
+static MemoryContext
+state_context(FunctionCallInfo fcinfo)
 {
 	MemoryContext context;
 
 	if (!AggCheckCallContext(fcinfo, &context))
 		elog(ERROR,
 			 "topk aggregate support function called outside an aggregate");
+	return context;
+}
 
+TOPK_INLINE bool
+has_same_sizing(FunctionCallInfo fcinfo, const topk_state *state, bool is_slots)
+{
+	return PG_NARGS() == 2 ||
+		   (!PG_ARGISNULL(2) &&
+			topk_sizing_of(PG_GETARG_DATUM(2), is_slots) == state->sizing);
+}
+
+/* For a group's first row, and for a row whose sizing differs. */
+static topk_state *
+start_counting(FunctionCallInfo fcinfo, bool is_slots)
+{
+	NullableDatum sizing =
+		PG_NARGS() > 2 ? fcinfo->args[2]
+					   : (NullableDatum){Float8GetDatum(TOPK_DEFAULT_N)};
+	MemoryContext context = state_context(fcinfo);
+	topk_codec *codec = topk_aggregate_codec(fcinfo, context);
 	MemoryContext previous = MemoryContextSwitchTo(context);
-	aggregate_state *state = palloc(sizeof(*state));
+	topk_state *state =
+		topk_state_for_row(state_argument(fcinfo), sizing, is_slots, codec);
 
-	topk_builder_init(&state->builder, shape.rule, shape.capacity,
-					  topk_key_growth(type));
-	state->sizing = sizing;
-	state->key_type = type;
-	state->converts_text = type == TOPK_KEY_TEXT && topk_text_is_converted();
 	MemoryContextSwitchTo(previous);
 	return state;
 }
 
-static void
-refuse_changed_sizing(topk_algorithm algorithm)
-{
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("%s must be the same for all rows of a group",
-				   algorithm == TOPK_SPACE_SAVING ? "slots" : "epsilon"));
-}
-
-TOPK_INLINE double
-sizing_argument(FunctionCallInfo fcinfo, topk_algorithm algorithm)
-{
-	return algorithm == TOPK_SPACE_SAVING ? PG_GETARG_INT32(2)
-										  : PG_GETARG_FLOAT8(2);
-}
-
-/* For a group's first row, and for any row whose sizing differs. */
-static aggregate_state *
-start_counting(FunctionCallInfo fcinfo, topk_algorithm algorithm,
-			   topk_key_type type)
-{
-	topk_shape shape =
-		algorithm == TOPK_SPACE_SAVING
-			? (topk_shape){TOPK_RULE_SPACE_SAVING,
-						   topk_capacity_argument(fcinfo->args[2], algorithm)}
-			: topk_shape_argument(fcinfo->args[2], algorithm);
-
-	if (state_argument(fcinfo))
-		refuse_changed_sizing(algorithm);
-	topk_check_collation(fcinfo);
-
-	return create_state(fcinfo, shape, sizing_argument(fcinfo, algorithm),
-						type);
-}
-
-/* The transition: (state, key, epsilon or slots [, weight]). */
 static pg_noinline Datum
-count_any_row(FunctionCallInfo fcinfo, topk_algorithm algorithm,
-			  topk_key_type type)
+count_any_row(FunctionCallInfo fcinfo, bool is_slots)
 {
-	aggregate_state *state = state_argument(fcinfo);
+	topk_state *state = state_argument(fcinfo);
 	uint64 weight = PG_ARGISNULL(1) ? 0 : topk_weight_argument(fcinfo, 3);
 
 	if (weight == 0)
 		return topk_return_argument(fcinfo, 0);
-	if (!state || PG_ARGISNULL(2) ||
-		sizing_argument(fcinfo, algorithm) != state->sizing)
-		state = start_counting(fcinfo, algorithm, type);
-
-	topk_bytes key = topk_key_counted(&PG_GETARG_DATUM(1), type);
-
-	if (state->converts_text)
-		key = topk_text_to_utf8(key);
-	topk_check(topk_builder_add(&state->builder, key, weight));
+	if (!state || !has_same_sizing(fcinfo, state, is_slots))
+		state = start_counting(fcinfo, is_slots);
+	topk_state_add(state, PG_GETARG_DATUM(1), weight);
 	PG_RETURN_POINTER(state);
 }
 
-/* Its shortcut for a row that can go straight into the batch. */
+/* Most rows can go straight into the builder's batch, with no call at all. */
 TOPK_INLINE Datum
-try_batch_first(FunctionCallInfo fcinfo, topk_algorithm algorithm,
-				topk_key_type type)
+count_usual_row(FunctionCallInfo fcinfo, bool is_slots)
 {
-	aggregate_state *state = (aggregate_state *) PG_GETARG_POINTER(0);
+	topk_state *state = (topk_state *) PG_GETARG_POINTER(0);
 	int64 weight = 1;
+	topk_word word;
 
 	if (PG_NARGS() > 3)
 		weight = PG_ARGISNULL(3) ? 0 : PG_GETARG_INT64(3);
-	if (unlikely(PG_ARGISNULL(0) | PG_ARGISNULL(1) | PG_ARGISNULL(2)) ||
-		unlikely(weight <= 0) ||
-		unlikely(sizing_argument(fcinfo, algorithm) != state->sizing) ||
-		unlikely(state->converts_text) ||
-		unlikely(topk_key_is_toasted(PG_GETARG_DATUM(1), type)))
-		return count_any_row(fcinfo, algorithm, type);
+	if (unlikely(PG_ARGISNULL(0) | PG_ARGISNULL(1)) || unlikely(weight <= 0) ||
+		unlikely(!has_same_sizing(fcinfo, state, is_slots)) ||
+		unlikely(!topk_key_is_at_hand(state->codec, PG_GETARG_DATUM(1))))
+		return count_any_row(fcinfo, is_slots);
 
-	topk_bytes key = topk_key_counted(&PG_GETARG_DATUM(1), type);
+	topk_bytes key = topk_counted_key(state->codec, PG_GETARG_DATUM(1), &word);
 
 	/* A scan's next page tends to be in the next buffer. Elsewhere, no harm. */
-	if (type != TOPK_KEY_BIGINT)
-		__builtin_prefetch(key.data + BLCKSZ);
+	__builtin_prefetch(key.data + BLCKSZ);
 	if (unlikely(!topk_builder_try_add(&state->builder, key, weight)))
-		return count_any_row(fcinfo, algorithm, type);
+		return count_any_row(fcinfo, is_slots);
 	PG_RETURN_POINTER(state);
 }
 
-TOPK_INLINE Datum
-count_frequent_items(FunctionCallInfo fcinfo, topk_key_type type)
+PG_FUNCTION_INFO_V1(topk_step);
+Datum
+topk_step(PG_FUNCTION_ARGS)
 {
-	return try_batch_first(fcinfo, TOPK_FREQUENT_ITEMS, type);
+	return count_usual_row(fcinfo, false);
 }
-TOPK_KEYED_FUNCTIONS(topk_agg_step, count_frequent_items);
 
-TOPK_INLINE Datum
-count_space_saving(FunctionCallInfo fcinfo, topk_key_type type)
+PG_FUNCTION_INFO_V1(topk_space_saving_step);
+Datum
+topk_space_saving_step(PG_FUNCTION_ARGS)
 {
-	return try_batch_first(fcinfo, TOPK_SPACE_SAVING, type);
+	return count_usual_row(fcinfo, true);
 }
-TOPK_KEYED_FUNCTIONS(topk_space_saving_agg_step, count_space_saving);
 
 static Datum
-merge_into_state(FunctionCallInfo fcinfo, const topk_view *view, double sizing)
+merge_into_state(FunctionCallInfo fcinfo, const topk_partial *partial)
 {
-	aggregate_state *state = state_argument(fcinfo);
-	const topk_facts *facts = &view->header.facts;
+	MemoryContext previous = MemoryContextSwitchTo(state_context(fcinfo));
+	topk_state *state = topk_state_for_partial(state_argument(fcinfo), partial);
 
-	if (!state)
-		state = create_state(fcinfo,
-							 (topk_shape){topk_algorithm_rule(facts->algorithm),
-										  facts->capacity},
-							 sizing, TOPK_KEY_BYTEA);
-	if (sizing != state->sizing)
-		refuse_changed_sizing(facts->algorithm);
-
-	topk_facts own = topk_builder_facts(&state->builder);
-
-	topk_check_about(topk_builder_merge(&state->builder, view), .facts = &own,
-					 .other_facts = facts);
+	MemoryContextSwitchTo(previous);
+	topk_state_merge(state, &partial->view);
 	PG_RETURN_POINTER(state);
 }
 
@@ -180,13 +133,15 @@ PG_FUNCTION_INFO_V1(topk_union_agg_step);
 Datum
 topk_union_agg_step(PG_FUNCTION_ARGS)
 {
+	topk_partial sketch = {0};
+
 	if (PG_ARGISNULL(1))
 		return topk_return_argument(fcinfo, 0);
 
 	/* Detoasted in the per-row context, so that memory stays flat. */
-	topk_view view = topk_value_view(PG_GETARG_DATUM(1));
-
-	return merge_into_state(fcinfo, &view, 0);
+	topk_check(topk_view_open_checked(&sketch.view,
+									  topk_varlena_bytes(PG_GETARG_DATUM(1))));
+	return merge_into_state(fcinfo, &sketch);
 }
 
 PG_FUNCTION_INFO_V1(topk_state_combine);
@@ -195,49 +150,29 @@ topk_state_combine(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(1))
 		return topk_return_argument(fcinfo, 0);
-
-	const partial_state *partial = (partial_state *) PG_GETARG_POINTER(1);
-
-	return merge_into_state(fcinfo, &partial->view, partial->sizing);
+	return merge_into_state(fcinfo, (topk_partial *) PG_GETARG_POINTER(1));
 }
 
 PG_FUNCTION_INFO_V1(topk_state_final);
 Datum
 topk_state_final(PG_FUNCTION_ARGS)
 {
-	aggregate_state *state = state_argument(fcinfo);
-	topk_key_map printer = {topk_print_key, &state->key_type};
-	topk_bytes frame;
-
-	topk_check(topk_builder_finish(&state->builder, &printer, &frame));
-	PG_RETURN_DATUM(topk_result_datum(frame));
+	return topk_state_to_sketch(state_argument(fcinfo));
 }
 
 PG_FUNCTION_INFO_V1(topk_state_serialize);
 Datum
 topk_state_serialize(PG_FUNCTION_ARGS)
 {
-	aggregate_state *state = state_argument(fcinfo);
-	topk_key_map printer = {topk_print_key, &state->key_type};
-	topk_bytes sizing = {(uint8 *) &state->sizing, sizeof(state->sizing)};
-	topk_bytes partial;
-
-	topk_check(topk_builder_finish_partial(&state->builder, &printer, sizing,
-										   &partial));
-	PG_RETURN_DATUM(topk_result_datum(partial));
+	return topk_state_to_partial(state_argument(fcinfo));
 }
 
 PG_FUNCTION_INFO_V1(topk_state_deserialize);
 Datum
 topk_state_deserialize(PG_FUNCTION_ARGS)
 {
-	topk_bytes serialized = topk_varlena_bytes(PG_GETARG_DATUM(0));
-	partial_state *partial = palloc(sizeof(*partial));
-	size_t prefix = Min(sizeof(partial->sizing), serialized.length);
+	topk_partial *partial = palloc(sizeof(*partial));
 
-	memcpy(&partial->sizing, serialized.data, prefix);
-	topk_check(topk_view_open(
-		&partial->view,
-		(topk_bytes){serialized.data + prefix, serialized.length - prefix}));
+	*partial = topk_read_partial(PG_GETARG_DATUM(0));
 	PG_RETURN_POINTER(partial);
 }

@@ -47,6 +47,17 @@ topk_weight_argument(FunctionCallInfo fcinfo, int argument)
 	return PG_NARGS() > argument ? topk_weight_of(fcinfo->args[argument]) : 1;
 }
 
+/* Memory that lasts from call to call, and starts as zeros. */
+static inline void *
+topk_call_memory(FunctionCallInfo fcinfo, size_t bytes)
+{
+	FmgrInfo *function = fcinfo->flinfo;
+
+	if (!function->fn_extra)
+		function->fn_extra = MemoryContextAllocZero(function->fn_mcxt, bytes);
+	return function->fn_extra;
+}
+
 /* Makes an argument the result, null or not. */
 static inline Datum
 topk_return_argument(FunctionCallInfo fcinfo, int argument)

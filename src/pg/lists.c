@@ -1,123 +1,166 @@
-/* Functions that give many keys, as rows or as an array. */
+/*
+ * Functions that give many keys, as rows or as an array.
+ *
+ * Each has a typed form, with one more argument whose type the keys are to
+ * take. That argument is NULL as a rule, so the typed forms cannot be strict.
+ */
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
 #include "funcapi.h"
 #include "miscadmin.h"
 #include "utils/array.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/tuplestore.h"
 
 #include "pg/arguments.h"
+#include "pg/keys/output.h"
 #include "pg/share.h"
 #include "pg/value.h"
 #include "sketch/changes.h"
 
 #define MOST_COLUMNS 4
 
-typedef Datum (*key_output)(topk_bytes key);
+/* A set of rows that each start with a key. */
+typedef struct keyed_rows
+{
+	ReturnSetInfo *set;
+	topk_key_output output;
+	MemoryContext scratch;
+	uint32 count;
+} keyed_rows;
 
 /*
  * InitMaterializedSRF() would do, but version 14 lacks it. All the callers
  * have OUT parameters, so the executor already knows their row type.
  */
-static ReturnSetInfo *
-begin_rows(FunctionCallInfo fcinfo)
+static void
+begin_rows(FunctionCallInfo fcinfo, keyed_rows *rows)
 {
-	ReturnSetInfo *rows = (ReturnSetInfo *) fcinfo->resultinfo;
+	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
 
-	if (!rows || !IsA(rows, ReturnSetInfo) || !rows->expectedDesc ||
-		!(rows->allowedModes & SFRM_Materialize))
+	if (!set || !IsA(set, ReturnSetInfo) || !set->expectedDesc ||
+		!(set->allowedModes & SFRM_Materialize))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("set-valued function called in context that cannot "
 					   "accept a set"));
 
 	MemoryContext previous =
-		MemoryContextSwitchTo(rows->econtext->ecxt_per_query_memory);
+		MemoryContextSwitchTo(set->econtext->ecxt_per_query_memory);
 
-	rows->returnMode = SFRM_Materialize;
-	rows->setDesc = CreateTupleDescCopy(rows->expectedDesc);
-	rows->setResult = tuplestore_begin_heap(
-		(rows->allowedModes & SFRM_Materialize_Random) != 0, false, work_mem);
+	set->returnMode = SFRM_Materialize;
+	set->setDesc = CreateTupleDescCopy(set->expectedDesc);
+	set->setResult = tuplestore_begin_heap(
+		(set->allowedModes & SFRM_Materialize_Random) != 0, false, work_mem);
 	MemoryContextSwitchTo(previous);
-	return rows;
+	*rows = (keyed_rows){
+		.set = set,
+		.scratch = AllocSetContextCreate(CurrentMemoryContext, "topk rows",
+										 ALLOCSET_DEFAULT_SIZES)};
+	topk_begin_output(&rows->output, TupleDescAttr(set->setDesc, 0)->atttypid);
 }
 
-/* The first value is a key, which this frees. */
+/* Fills in the first value from the key. */
 static void
-put_row(ReturnSetInfo *rows, Datum *values)
+put_row(keyed_rows *rows, topk_bytes key, Datum *values)
 {
+	MemoryContext previous = MemoryContextSwitchTo(rows->scratch);
 	bool nulls[MOST_COLUMNS] = {false};
 
 	CHECK_FOR_INTERRUPTS();
-	tuplestore_putvalues(rows->setResult, rows->setDesc, values, nulls);
-	pfree(DatumGetPointer(values[0]));
+	values[0] = topk_output_key(&rows->output, key);
+	MemoryContextSwitchTo(previous);
+	tuplestore_putvalues(rows->set->setResult, rows->set->setDesc, values,
+						 nulls);
+	if (++rows->count % 64 == 0)
+		MemoryContextReset(rows->scratch);
 }
 
-/* A row is guaranteed if its lower bound is at least `proof`. */
-static Datum
-return_entries(FunctionCallInfo fcinfo, const topk_draft *draft, uint32 count,
-			   uint64 proof, key_output output)
+static void
+put_entry(keyed_rows *rows, const topk_draft *draft, uint32 i, uint64 proof)
 {
-	ReturnSetInfo *rows = begin_rows(fcinfo);
+	topk_range range = topk_range_of(&draft->facts, &draft->entries[i]);
 
-	for (uint32 i = 0; i < count; i++)
-	{
-		topk_range range = topk_range_of(&draft->facts, &draft->entries[i]);
+	put_row(rows, draft->entries[i].key,
+			(Datum[]){0, Int64GetDatum(range.upper), Int64GetDatum(range.lower),
+					  BoolGetDatum(range.lower >= proof)});
+}
 
-		put_row(rows, (Datum[]){output(draft->entries[i].key),
-								Int64GetDatum(range.upper),
-								Int64GetDatum(range.lower),
-								BoolGetDatum(range.lower >= proof)});
-	}
+static Datum
+end_rows(keyed_rows *rows)
+{
+	topk_end_output(&rows->output);
+	MemoryContextDelete(rows->scratch);
 	return (Datum) 0;
 }
 
-static Datum
-list_heaviest(FunctionCallInfo fcinfo, key_output output)
-{
-	uint32 limit =
-		PG_NARGS() > 1 ? topk_row_limit_argument(fcinfo, 1) : PG_INT32_MAX;
-	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), limit + 1);
-
-	return return_entries(fcinfo, &draft, Min(draft.size, limit),
-						  topk_draft_upper_bound_after(&draft, limit), output);
-}
-
+/* Also topk_list_bytes. Without an n, row i is guaranteed for the top i. */
 PG_FUNCTION_INFO_V1(topk_list);
 Datum
 topk_list(PG_FUNCTION_ARGS)
 {
-	return list_heaviest(fcinfo, topk_key_as_text);
+	keyed_rows rows;
+
+	begin_rows(fcinfo, &rows);
+	if (PG_ARGISNULL(0))
+		return end_rows(&rows);
+
+	bool has_n = PG_NARGS() > 1 && !PG_ARGISNULL(1);
+	uint32 n = has_n ? topk_row_limit_argument(fcinfo, 1) : PG_INT32_MAX;
+	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), n + 1);
+
+	for (uint32 i = 0; i < Min(draft.size, n); i++)
+		put_entry(&rows, &draft, i,
+				  topk_draft_upper_bound_after(&draft, has_n ? n : i + 1));
+	return end_rows(&rows);
 }
 
 PG_FUNCTION_INFO_V1(topk_list_bytes);
 Datum
 topk_list_bytes(PG_FUNCTION_ARGS)
 {
-	return list_heaviest(fcinfo, topk_copy_to_varlena);
+	return topk_list(fcinfo);
 }
 
 PG_FUNCTION_INFO_V1(topk_keys);
 Datum
 topk_keys(PG_FUNCTION_ARGS)
 {
-	uint32 limit = topk_row_limit_argument(fcinfo, 1);
-	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), limit);
-	Datum *keys = palloc(draft.size * sizeof(Datum));
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+		PG_RETURN_NULL();
 
+	uint32 n = topk_row_limit_argument(fcinfo, 1);
+	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), n);
+	Oid type = PG_NARGS() > 2 ? topk_argument_type(fcinfo, 2) : TEXTOID;
+	Datum *keys = palloc(draft.size * sizeof(Datum));
+	topk_key_output output;
+	int16 length;
+	bool by_value;
+	char alignment;
+
+	topk_begin_output(&output, type);
 	for (uint32 i = 0; i < draft.size; i++)
 	{
-		keys[i] = topk_key_as_text(draft.entries[i].key);
+		keys[i] = topk_output_key(&output, draft.entries[i].key);
 		topk_pace(i);
 	}
-	PG_RETURN_ARRAYTYPE_P(construct_array(keys, (int) draft.size, TEXTOID, -1,
-										  false, TYPALIGN_INT));
+	topk_end_output(&output);
+	get_typlenbyvalalign(type, &length, &by_value, &alignment);
+	PG_RETURN_ARRAYTYPE_P(construct_array(keys, (int) draft.size, type, length,
+										  by_value, alignment));
 }
 
 PG_FUNCTION_INFO_V1(topk_frequent);
 Datum
 topk_frequent(PG_FUNCTION_ARGS)
 {
+	keyed_rows rows;
+
+	begin_rows(fcinfo, &rows);
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+		return end_rows(&rows);
+
 	topk_facts facts = topk_value_header(PG_GETARG_DATUM(0)).facts;
 	uint64 threshold = topk_share_threshold(PG_GETARG_FLOAT8(1), &facts);
 	uint64 least_excess = threshold - facts.error + 1;
@@ -125,18 +168,23 @@ topk_frequent(PG_FUNCTION_ARGS)
 	/* The excesses sum to at most the total, which limits how many qualify. */
 	topk_draft draft = topk_value_first_entries(
 		PG_GETARG_DATUM(0), Min(facts.total / least_excess, PG_UINT32_MAX));
-	uint32 count = 0;
 
-	while (count < draft.size && draft.entries[count].excess >= least_excess)
-		count++;
-	return return_entries(fcinfo, &draft, count, threshold + 1,
-						  topk_key_as_text);
+	for (uint32 i = 0;
+		 i < draft.size && draft.entries[i].excess >= least_excess; i++)
+		put_entry(&rows, &draft, i, threshold + 1);
+	return end_rows(&rows);
 }
 
 PG_FUNCTION_INFO_V1(topk_changes);
 Datum
 topk_changes(PG_FUNCTION_ARGS)
 {
+	keyed_rows rows;
+
+	begin_rows(fcinfo, &rows);
+	if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(2))
+		return end_rows(&rows);
+
 	size_t count = topk_row_limit_argument(fcinfo, 2);
 	topk_view before = topk_value_view(PG_GETARG_DATUM(0));
 	topk_view after = topk_value_view(PG_GETARG_DATUM(1));
@@ -146,12 +194,9 @@ topk_changes(PG_FUNCTION_ARGS)
 	topk_change *changes = topk_host_allocate(count * sizeof(*changes));
 
 	topk_check(topk_compare(before, after, changes, &count));
-
-	ReturnSetInfo *rows = begin_rows(fcinfo);
-
 	for (size_t i = 0; i < count; i++)
-		put_row(rows, (Datum[]){topk_key_as_text(changes[i].key),
-								Int64GetDatum(changes[i].min),
-								Int64GetDatum(changes[i].max)});
-	return (Datum) 0;
+		put_row(&rows, changes[i].key,
+				(Datum[]){0, Int64GetDatum(changes[i].min),
+						  Int64GetDatum(changes[i].max)});
+	return end_rows(&rows);
 }

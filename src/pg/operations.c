@@ -4,6 +4,7 @@
 #include "catalog/pg_type.h"
 
 #include "pg/arguments.h"
+#include "pg/keys/input.h"
 #include "pg/value.h"
 #include "sketch/operations.h"
 
@@ -86,8 +87,32 @@ topk_union(PG_FUNCTION_ARGS)
 	return topk_result_datum(result);
 }
 
-static Datum
-add_key(FunctionCallInfo fcinfo, topk_key_type type)
+/* The key argument, as this sketch would hold it. */
+static topk_key
+key_for_sketch(FunctionCallInfo fcinfo, topk_bytes frame,
+			   topk_reading (*choose)(topk_key key, topk_bytes sketch_kind))
+{
+	topk_key key = topk_key_argument(
+		fcinfo, topk_call_memory(fcinfo, sizeof(topk_key_input)));
+	topk_view view;
+	topk_range bounds;
+
+	topk_check(topk_view_open(&view, frame));
+
+	topk_reading reading = choose(key, view.kind);
+
+	if (reading == TOPK_AS_GIVEN_IF_HELD)
+	{
+		topk_check(topk_view_bounds(view, key.printed, &bounds));
+		reading = topk_is_held(bounds) ? TOPK_AS_GIVEN : TOPK_REREAD;
+	}
+	return reading == TOPK_REREAD ? topk_reread_key(key, view.kind) : key;
+}
+
+/* A key of an unrelated type is taken, as a union would take it. */
+PG_FUNCTION_INFO_V1(topk_add);
+Datum
+topk_add(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(0))
 		ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
@@ -100,28 +125,28 @@ add_key(FunctionCallInfo fcinfo, topk_key_type type)
 	if (weight == 0)
 		return topk_return_argument(fcinfo, 0);
 
-	topk_bytes key = topk_key_argument(fcinfo, 1, type);
+	topk_bytes frame = frame_argument(fcinfo, 0);
+	topk_key key = key_for_sketch(fcinfo, frame, topk_choose_reading);
 	topk_bytes result;
 
-	topk_check(
-		topk_sketch_add(frame_argument(fcinfo, 0), key, weight, &result));
+	topk_check(topk_sketch_add(frame, key.printed, key.kind, weight, &result));
 	return topk_result_datum(result);
 }
-TOPK_KEYED_FUNCTIONS(topk_add, add_key);
 
-static Datum
-forget_key(FunctionCallInfo fcinfo, topk_key_type type)
+PG_FUNCTION_INFO_V1(topk_forget);
+Datum
+topk_forget(PG_FUNCTION_ARGS)
 {
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		return topk_return_argument(fcinfo, 0);
 
-	topk_bytes key = topk_key_argument(fcinfo, 1, type);
+	topk_bytes frame = frame_argument(fcinfo, 0);
+	topk_key key = key_for_sketch(fcinfo, frame, topk_require_reading);
 	topk_bytes result;
 
-	topk_check(topk_sketch_forget(frame_argument(fcinfo, 0), key, &result));
+	topk_check(topk_sketch_forget(frame, key.printed, &result));
 	return topk_result_datum(result);
 }
-TOPK_KEYED_FUNCTIONS(topk_forget, forget_key);
 
 PG_FUNCTION_INFO_V1(topk_resize);
 Datum

@@ -3,7 +3,8 @@
 #define TOPK_PG_VALUE_H
 
 #include "pg/errors.h"
-#include "pg/keys.h"
+#include "pg/varlena.h"
+#include "sketch/format/draft.h"
 
 /* Each reads as little of the value as it can. */
 extern topk_header topk_value_header(Datum value);

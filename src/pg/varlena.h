@@ -29,6 +29,18 @@ topk_varlena_bytes(Datum datum)
 						VARSIZE_ANY_EXHDR(value)};
 }
 
+static inline topk_bytes
+topk_cstring_bytes(const char *string)
+{
+	return (topk_bytes){(const uint8 *) string, strlen(string)};
+}
+
+static inline char *
+topk_copy_to_cstring(topk_bytes bytes)
+{
+	return pnstrdup((const char *) bytes.data, bytes.length);
+}
+
 /* A varlena with this much uninitialized data. */
 static inline bytea *
 topk_new_varlena(size_t bytes)

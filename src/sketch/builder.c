@@ -105,8 +105,8 @@ topk_builder_merge_second(topk_builder *builder, const topk_view *view)
 }
 
 static topk_status
-write_frame(topk_builder *builder, const topk_key_map *printer, bool partial,
-			topk_bytes prefix, topk_bytes *result)
+write_frame(topk_builder *builder, const topk_key_map *printer, topk_bytes kind,
+			bool partial, topk_bytes prefix, topk_bytes *result)
 {
 	topk_status status = flush(builder);
 
@@ -115,6 +115,7 @@ write_frame(topk_builder *builder, const topk_key_map *printer, bool partial,
 
 	topk_draft draft = topk_tally_draft(&builder->tally);
 
+	draft.kind = kind;
 	topk_draft_map_keys(&draft, printer);
 
 	/* A partial frame that is too large may still fit once it is cut. */
@@ -131,14 +132,15 @@ write_frame(topk_builder *builder, const topk_key_map *printer, bool partial,
 
 topk_status
 topk_builder_finish(topk_builder *builder, const topk_key_map *printer,
-					topk_bytes *frame)
+					topk_bytes kind, topk_bytes *frame)
 {
-	return write_frame(builder, printer, false, TOPK_NO_BYTES, frame);
+	return write_frame(builder, printer, kind, false, TOPK_NO_BYTES, frame);
 }
 
 topk_status
 topk_builder_finish_partial(topk_builder *builder, const topk_key_map *printer,
-							topk_bytes prefix, topk_bytes *partial)
+							topk_bytes kind, topk_bytes prefix,
+							topk_bytes *partial)
 {
-	return write_frame(builder, printer, true, prefix, partial);
+	return write_frame(builder, printer, kind, true, prefix, partial);
 }

@@ -50,10 +50,13 @@ extern topk_status topk_builder_merge(topk_builder *builder,
 extern topk_status topk_builder_merge_second(topk_builder *builder,
 											 const topk_view *view);
 
-/* Writes the sketch as a frame. `printer` may be NULL. */
+/*
+ * Writes the sketch as a frame. `printer` may be NULL. A builder does not track
+ * the kinds of what it merges: the caller does, with topk_kind_union().
+ */
 extern topk_status topk_builder_finish(topk_builder *builder,
 									   const topk_key_map *printer,
-									   topk_bytes *frame);
+									   topk_bytes kind, topk_bytes *frame);
 
 /*
  * Writes a prefix and then a frame that is good only for merging. It is neither
@@ -61,6 +64,7 @@ extern topk_status topk_builder_finish(topk_builder *builder,
  */
 extern topk_status topk_builder_finish_partial(topk_builder *builder,
 											   const topk_key_map *printer,
+											   topk_bytes kind,
 											   topk_bytes prefix,
 											   topk_bytes *partial);
 

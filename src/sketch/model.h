@@ -66,6 +66,21 @@ typedef struct topk_key_map
 	const void *context;
 } topk_key_map;
 
+/*
+ * A sketch's "kind" is a short text that names the type of its keys. The core
+ * only carries it along. A sketch of text has the empty kind, which gives way
+ * to any other in a union. Two different kinds make the mixed one.
+ */
+#define TOPK_MIXED_KIND ((topk_bytes){(const uint8_t *) "*", 1})
+
+static inline topk_bytes
+topk_kind_union(topk_bytes a, topk_bytes b)
+{
+	if (a.length == 0)
+		return b;
+	return b.length == 0 || topk_bytes_equal(a, b) ? a : TOPK_MIXED_KIND;
+}
+
 /* The most keys that the sketch holds. */
 static inline uint32_t
 topk_key_limit(const topk_facts *facts)
@@ -95,6 +110,13 @@ topk_range_of(const topk_facts *facts, const topk_entry *entry)
 {
 	return (topk_range){entry ? entry->lower : 0,
 						(entry ? entry->excess : 0) + facts->error};
+}
+
+/* A key that is held has been seen, so its lower bound is above 0. */
+static inline bool
+topk_is_held(topk_range bounds)
+{
+	return bounds.lower > 0;
 }
 
 /* The order of every frame and list. */

@@ -15,10 +15,11 @@ open_builder(topk_builder *builder, const topk_view *view)
 }
 
 static topk_status
-close_builder(topk_builder *builder, topk_status status, topk_bytes *result)
+close_builder(topk_builder *builder, topk_bytes kind, topk_status status,
+			  topk_bytes *result)
 {
 	if (!topk_failed(status))
-		status = topk_builder_finish(builder, NULL, result);
+		status = topk_builder_finish(builder, NULL, kind, result);
 	topk_builder_free(builder);
 	return status;
 }
@@ -50,8 +51,8 @@ close_draft(topk_draft *draft, topk_status status, topk_bytes *result)
 topk_bytes
 topk_sketch_unused(topk_algorithm algorithm, uint32_t capacity)
 {
-	topk_draft draft = {
-		.facts = {.algorithm = algorithm, .capacity = capacity}};
+	topk_draft draft = {.facts = {.algorithm = algorithm, .capacity = capacity},
+						.kind = TOPK_NO_BYTES};
 	topk_bytes frame;
 
 	topk_draft_write(&draft, TOPK_NO_BYTES, &frame);
@@ -59,8 +60,8 @@ topk_sketch_unused(topk_algorithm algorithm, uint32_t capacity)
 }
 
 topk_status
-topk_sketch_add(topk_bytes frame, topk_bytes key, uint64_t weight,
-				topk_bytes *result)
+topk_sketch_add(topk_bytes frame, topk_bytes key, topk_bytes kind,
+				uint64_t weight, topk_bytes *result)
 {
 	topk_view view;
 	topk_builder builder;
@@ -71,7 +72,8 @@ topk_sketch_add(topk_bytes frame, topk_bytes key, uint64_t weight,
 	status = open_builder(&builder, &view);
 	if (!topk_failed(status))
 		status = topk_builder_add(&builder, key, weight);
-	return close_builder(&builder, status, result);
+	return close_builder(&builder, topk_kind_union(view.kind, kind), status,
+						 result);
 }
 
 topk_status
@@ -89,7 +91,8 @@ topk_sketch_union(topk_bytes a, topk_bytes b, topk_bytes *result)
 	status = open_builder(&builder, &first);
 	if (!topk_failed(status))
 		status = topk_builder_merge_second(&builder, &second);
-	return close_builder(&builder, status, result);
+	return close_builder(&builder, topk_kind_union(first.kind, second.kind),
+						 status, result);
 }
 
 /* Cuts a sorted draft to a capacity, and checks that the invariant holds. */
@@ -165,6 +168,7 @@ fit_for_export(topk_draft *draft)
 	topk_facts facts = {.algorithm = TOPK_FREQUENT_ITEMS,
 						.capacity = TOPK_MIN_CAPACITY};
 
+	draft->kind = TOPK_NO_BYTES;
 	if (draft->facts.algorithm == TOPK_FREQUENT_ITEMS)
 		return topk_ok();
 	while (topk_key_limit(&facts) < draft->facts.capacity &&
@@ -191,7 +195,8 @@ topk_sketch_to_portable(topk_bytes frame, topk_bytes *result)
 }
 
 topk_status
-topk_sketch_to_datasketches(topk_bytes frame, topk_bytes *image)
+topk_sketch_to_datasketches(topk_bytes frame, const topk_key_map *map,
+							topk_bytes *image)
 {
 	topk_draft draft;
 	topk_status status = open_draft(&draft, frame);
@@ -200,7 +205,10 @@ topk_sketch_to_datasketches(topk_bytes frame, topk_bytes *image)
 		return status;
 	status = fit_for_export(&draft);
 	if (!topk_failed(status))
+	{
+		topk_draft_map_keys(&draft, map);
 		*image = topk_datasketches_write(&draft);
+	}
 	topk_draft_free(&draft);
 	return status;
 }
@@ -222,12 +230,16 @@ fit_any_capacity(topk_draft *draft)
 }
 
 topk_status
-topk_sketch_from_datasketches(topk_bytes image, topk_bytes *result)
+topk_sketch_from_datasketches(topk_bytes image, const topk_key_map *map,
+							  topk_bytes *result)
 {
 	topk_draft draft;
 	topk_status status = topk_datasketches_read(image, &draft);
 
 	if (!topk_failed(status))
+	{
+		topk_draft_map_keys(&draft, map);
 		status = fit_any_capacity(&draft);
+	}
 	return close_draft(&draft, status, result);
 }

@@ -13,7 +13,8 @@ extern topk_bytes topk_sketch_unused(topk_algorithm algorithm,
 									 uint32_t capacity);
 
 extern topk_status topk_sketch_add(topk_bytes frame, topk_bytes key,
-								   uint64_t weight, topk_bytes *result);
+								   topk_bytes kind, uint64_t weight,
+								   topk_bytes *result);
 
 extern topk_status topk_sketch_union(topk_bytes a, topk_bytes b,
 									 topk_bytes *result);
@@ -30,15 +31,18 @@ extern topk_status topk_sketch_forget(topk_bytes frame, topk_bytes key,
 									  topk_bytes *result);
 
 /*
- * The exports hold frequent items. A Space-Saving sketch loses its own lower
- * bounds in them, which leaves bounds that are wider and still true.
+ * The exports hold frequent items, and no kind. A Space-Saving sketch loses its
+ * own lower bounds in them, which leaves bounds that are wider and still true.
  */
 extern topk_status topk_sketch_to_portable(topk_bytes frame,
 										   topk_bytes *result);
-extern topk_status topk_sketch_to_datasketches(topk_bytes frame,
-											   topk_bytes *image);
 
+/* These two pass each key through a map, which may be NULL. */
+extern topk_status topk_sketch_to_datasketches(topk_bytes frame,
+											   const topk_key_map *map,
+											   topk_bytes *image);
 extern topk_status topk_sketch_from_datasketches(topk_bytes image,
+												 const topk_key_map *map,
 												 topk_bytes *result);
 
 #endif

@@ -116,13 +116,13 @@ test_oversize_partial_is_cut(uint64_t random)
 	for (uint32_t key = 1; key <= 20; key++)
 		merge_key(&builder, key);
 
-	SUCCEEDS(
-		topk_builder_finish_partial(&builder, NULL, TOPK_NO_BYTES, &partial));
+	SUCCEEDS(topk_builder_finish_partial(&builder, NULL, TOPK_NO_BYTES,
+										 TOPK_NO_BYTES, &partial));
 	REQUIRE(frame_view(partial).header.size == 20);
 	frame_free(partial);
 
 	SUCCEEDS(topk_builder_finish_partial(&builder, &printer, TOPK_NO_BYTES,
-										 &partial));
+										 TOPK_NO_BYTES, &partial));
 	REQUIRE(frame_view(partial).header.size == 3);
 	frame_free(partial);
 	topk_builder_free(&builder);

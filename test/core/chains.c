@@ -9,6 +9,7 @@ typedef struct counted
 {
 	topk_bytes value;
 	uint64_t exact[UNIVERSE];
+	uint64_t anonymous; /* the weight of forgotten rows */
 } counted;
 
 static void
@@ -17,7 +18,7 @@ check_promises(const counted *sketch)
 	topk_view view = frame_view(sketch->value);
 	topk_facts facts = view.header.facts;
 	bool held[UNIVERSE] = {false};
-	uint64_t total = 0;
+	uint64_t total = sketch->anonymous;
 	topk_entry entry;
 
 	REQUIRE(!topk_failed(topk_validate(sketch->value)));
@@ -123,15 +124,28 @@ through_datasketches(topk_bytes value)
 {
 	topk_bytes image;
 
-	if (topk_sketch_to_datasketches(value, &image).code == TOPK_TOO_COARSE)
+	if (topk_sketch_to_datasketches(value, NULL, &image).code ==
+		TOPK_TOO_COARSE)
 	{
 		REQUIRE(frame_view(value).header.facts.capacity == 1);
 		SUCCEEDS(frames_union(&value, 1, &value));
 		return value;
 	}
-	SUCCEEDS(topk_sketch_from_datasketches(image, &value));
+	SUCCEEDS(topk_sketch_from_datasketches(image, NULL, &value));
 	frame_free(image);
 	return value;
+}
+
+/* Mostly the heaviest key held, and otherwise the given one. */
+static uint32_t
+first_key(topk_bytes value, uint32_t otherwise)
+{
+	topk_view view = frame_view(value);
+	topk_entry entry;
+
+	return otherwise % 4 && topk_view_next(&view, &entry)
+			   ? universe_index(entry.key)
+			   : otherwise;
 }
 
 static topk_bytes
@@ -142,12 +156,12 @@ random_step(counted *sketch, uint64_t *random)
 		1 + (random_next(random) >> (24 + random_below(random, 40)));
 	topk_bytes value;
 
-	switch (random_below(random, 5))
+	switch (random_below(random, 6))
 	{
 		case 0:
 			sketch->exact[key] += weight;
-			SUCCEEDS(topk_sketch_add(sketch->value, universe_key(key), weight,
-									 &value));
+			SUCCEEDS(topk_sketch_add(sketch->value, universe_key(key),
+									 TOPK_NO_BYTES, weight, &value));
 			return value;
 		case 1:
 			return union_with_parts(sketch, 1, random);
@@ -156,6 +170,14 @@ random_step(counted *sketch, uint64_t *random)
 									random);
 		case 3:
 			return resize(sketch, random);
+		case 4:
+			/* Keys that are held are the ones worth forgetting. */
+			key = first_key(sketch->value, key);
+			sketch->anonymous += sketch->exact[key];
+			sketch->exact[key] = 0;
+			SUCCEEDS(
+				topk_sketch_forget(sketch->value, universe_key(key), &value));
+			return value;
 		default:
 			return through_datasketches(sketch->value);
 	}

@@ -12,6 +12,15 @@ test_damage_is_contained(uint64_t random)
 	topk_bytes sound =
 		stream_frame(&rows, draw_facts(random % 2, &random), THROUGH_ADD);
 
+	/* Half of the frames get a kind, and so are of version 2. */
+	if (random_below(&random, 2))
+	{
+		topk_bytes plain = sound;
+
+		SUCCEEDS(topk_sketch_add(plain, universe_key(1), TOPK_MIXED_KIND, 1,
+								 &sound));
+		frame_free(plain);
+	}
 	for (int trial = 0; trial < 30; trial++)
 	{
 		size_t length =
@@ -23,6 +32,8 @@ test_damage_is_contained(uint64_t random)
 		bytes[random_below(&random, 1 + random_below(&random, length))] ^=
 			1 << random_below(&random, 8);
 		REQUIRE(topk_failed(topk_validate(damaged)));
+		REQUIRE(
+			topk_failed(topk_sketch_union(sound, damaged, &(topk_bytes){0})));
 		frame_reseal(bytes, length);
 		exercise_frame(damaged);
 		free(bytes);

@@ -62,7 +62,7 @@ read_everything(topk_bytes frame, topk_bytes key, bool valid)
 
 	REQUIRE(!topk_failed(topk_view_bounds(view, key, &bounds)) || !valid);
 	REQUIRE(!topk_failed(topk_compare(view, view, changes, &count)) || !valid);
-	if (!topk_failed(topk_sketch_to_datasketches(frame, &image)))
+	if (!topk_failed(topk_sketch_to_datasketches(frame, NULL, &image)))
 		frame_free(image);
 }
 
@@ -84,14 +84,16 @@ exercise_frame(topk_bytes frame)
 
 	REQUIRE(!valid || topk_bytes_equal(out, frame));
 	check_result(status, &out, valid);
-	check_result(topk_sketch_add(frame, key, 1, &out), &out,
+	check_result(topk_sketch_add(frame, key, TOPK_NO_BYTES, 1, &out), &out,
 				 valid && facts.total < TOPK_MAX_TOTAL);
-	check_result(topk_sketch_add(frame, key, 7, &out), &out,
+	check_result(topk_sketch_add(frame, key, key, 7, &out), &out,
 				 valid && facts.total <= TOPK_MAX_TOTAL - 7);
 	check_result(topk_sketch_union(frame, frame, &out), &out,
 				 valid && facts.total <= TOPK_MAX_TOTAL / 2);
 	check_result(frames_union((topk_bytes[]){frame, frame, frame}, 3, &out),
 				 &out, valid && facts.total <= TOPK_MAX_TOTAL / 3);
+	status = topk_sketch_to_portable(frame, &out);
+	check_result(status, &out, valid && !topk_failed(status));
 	check_result(topk_sketch_forget(frame, key, &out), &out, valid);
 	check_result(
 		topk_sketch_resize(frame, facts.algorithm, TOPK_MIN_CAPACITY, &out),

@@ -28,27 +28,30 @@ frame_of_builder(topk_builder *builder)
 {
 	topk_bytes frame;
 
-	SUCCEEDS(topk_builder_finish(builder, NULL, &frame));
+	SUCCEEDS(topk_builder_finish(builder, NULL, TOPK_NO_BYTES, &frame));
 	topk_builder_free(builder);
 	return frame;
 }
 
-/* Merges frames into one builder, as topk_union_agg does. They must open. */
+/* Merges frames into one builder, as topk_union_agg does. */
 static inline topk_status
 frames_union(const topk_bytes *frames, size_t count, topk_bytes *result)
 {
 	topk_view view = frame_view(frames[0]);
+	topk_bytes kind = TOPK_NO_BYTES;
 	topk_status status = topk_ok();
 	topk_builder builder;
 
 	topk_builder_init_like(&builder, &view.header.facts);
 	for (size_t i = 0; i < count && !topk_failed(status); i++)
 	{
-		view = frame_view(frames[i]);
-		status = topk_builder_merge(&builder, &view);
+		status = topk_view_open_checked(&view, frames[i]);
+		if (!topk_failed(status))
+			status = topk_builder_merge(&builder, &view);
+		kind = topk_kind_union(kind, view.kind);
 	}
 	if (!topk_failed(status))
-		status = topk_builder_finish(&builder, NULL, result);
+		status = topk_builder_finish(&builder, NULL, kind, result);
 	topk_builder_free(&builder);
 	return status;
 }

@@ -97,8 +97,10 @@ follows_its_rule(topk_algorithm algorithm, uint64_t random)
 	for (size_t i = 0; i < rows.length; i++)
 		model_add(&plain, rows.rows[i]);
 
-	topk_draft draft = {
-		.facts = plain.facts, .size = plain.size, .entries = plain.entries};
+	topk_draft draft = {.facts = plain.facts,
+						.kind = TOPK_NO_BYTES,
+						.size = plain.size,
+						.entries = plain.entries};
 	topk_bytes expected;
 
 	topk_sort(plain.entries, plain.size, plain.size);

@@ -8,12 +8,12 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)
 	topk_bytes image;
 	topk_bytes again;
 
-	if (topk_failed(
-			topk_sketch_from_datasketches((topk_bytes){data, length}, &frame)))
+	if (topk_failed(topk_sketch_from_datasketches((topk_bytes){data, length},
+												  NULL, &frame)))
 		return 0;
 	SUCCEEDS(topk_validate(frame));
-	SUCCEEDS(topk_sketch_to_datasketches(frame, &image));
-	SUCCEEDS(topk_sketch_from_datasketches(image, &again));
+	SUCCEEDS(topk_sketch_to_datasketches(frame, NULL, &image));
+	SUCCEEDS(topk_sketch_from_datasketches(image, NULL, &again));
 
 	/* The smallest capacity goes out as the next one up. */
 	REQUIRE(topk_bytes_equal(again, frame) ||

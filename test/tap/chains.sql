@@ -1,9 +1,9 @@
--- Seeded random chains of operations on both algorithms, checked at every step.
+-- Seeded random chains of operations on every kind of sketch, checked at every step.
 \ir begin.psql
 
 CREATE TABLE counted (step int, key text, weight bigint);
 CREATE FUNCTION exact(until int) RETURNS TABLE (key text, n numeric)
-BEGIN ATOMIC SELECT key, sum(weight) FROM counted WHERE step <= until GROUP BY 1; END;
+BEGIN ATOMIC SELECT key, sum(weight) FROM counted WHERE step <= until AND key IS NOT NULL GROUP BY 1; END;
 
 CREATE FUNCTION draw(step int, rows int, heaviest float8) RETURNS void BEGIN ATOMIC
   INSERT INTO counted SELECT step, skewed_key(300), ceil(heaviest ^ random()) FROM generate_series(1, rows);
@@ -18,8 +18,9 @@ END;
 CREATE FUNCTION random_step(s topk, this_step int, heaviest float8) RETURNS topk LANGUAGE plpgsql AS $$
 DECLARE
   epsilon float8 := 0.5 * 0.02 ^ random();
+  forgotten text := skewed_key(10);
 BEGIN
-  CASE floor(random() * 5)
+  CASE floor(random() * 6)
     WHEN 0 THEN
       PERFORM draw(this_step, 1, heaviest);
       RETURN (SELECT topk_add(s, key, weight) FROM counted WHERE step = this_step);
@@ -31,11 +32,16 @@ BEGIN
       RETURN (SELECT topk_union_agg(p) FROM (SELECT s UNION ALL SELECT parts_like(s, this_step, 12)) t (p));
     WHEN 3 THEN
       RETURN s::text::topk;
+    WHEN 4 THEN
+      -- The key's rows so far stay in the total, and belong to no key from now on.
+      INSERT INTO counted SELECT this_step, owner, sum(weight) * sign
+      FROM counted, (VALUES (forgotten, -1), (NULL, 1)) t (owner, sign) WHERE key = forgotten GROUP BY owner, sign;
+      RETURN topk_forget(s, forgotten);
     ELSE
       BEGIN
-        RETURN topk_resize(s, epsilon);
+        RETURN topk_resize(s, CASE WHEN random() < 0.2 THEN ceil(0.1 / epsilon) ELSE epsilon END);
       EXCEPTION WHEN invalid_parameter_value THEN
-        ASSERT epsilon < topk_epsilon(s) AND topk_error(s) > 0;
+        ASSERT 1 / epsilon + 10 > 1 / topk_epsilon(s) AND topk_error(s) > 0;
         RETURN s;
       END;
   END CASE;
@@ -64,7 +70,7 @@ BEGIN
     before := s;
     s := random_step(s, step, heaviest);
     fault := coalesce(
-      broken_promise(s, format('SELECT * FROM exact(%s)', step)),
+      broken_promise(s, 'SELECT key, sum(weight) FROM counted GROUP BY 1'),
       wrong_answer(before, s, step, ceil(random() * 12)::int,
                    round((topk_error(s) / (topk_total(s) + 1e-9) + 0.0001 + random() ^ 3 / 9)::numeric, 4)));
     IF fault IS NOT NULL THEN

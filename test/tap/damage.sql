@@ -18,7 +18,14 @@ FROM damaged d, unnest(ARRAY[
   'topk_forget(s, 1)', 'topk_to_datasketches(s)', 'topk_to_json(s)',
   'LATERAL (SELECT topk_union_agg(t) FROM unnest(ARRAY[s, s]) t)']) call;
 
-SELECT ok(bool_or(outcome = 'XX001') AND bool_and(outcome ~ '^(no er|XX001|22|0A000)'), call || ' answers or refuses')
+SELECT ok(bool_or(outcome = 'XX001') AND bool_and(outcome ~ '^(no er|XX001|22|0A000|42)'), call || ' answers or refuses')
 FROM outcomes GROUP BY call;
+
+-- Each of these would otherwise write a fresh checksum over the damage.
+CREATE TABLE flipped AS SELECT unchecked(set_bit(frame, 8 * 56, 0)) AS s FROM CAST (words('a a') AS bytea) frame;
+SELECT is(listed(s), '` 2/2', 'a flipped bit in a key is not seen by a read') FROM flipped;
+SELECT refuses(call || ' FROM flipped', 'XX001 .*checksum')
+FROM unnest(ARRAY[$$s || words('a')$$, $$words('a') || s$$, 'topk_union_agg(s)', 'topk_add(s, 1)', 'topk_forget(s, 1)',
+                  'topk_resize(s, 10)', 'topk_to_distillate(s)', 'topk_to_json(s)', 'topk_to_datasketches(s)']) call;
 
 \ir end.psql

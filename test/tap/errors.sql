@@ -26,22 +26,23 @@ FROM unnest(ARRAY['topk_add(s, 1, -1)', 'topk_list(s, -1)', 'topk_list_bytes(s, 
                   'topk_changes(s, s, -1)', 'topk_frequent(s, -0.1)', 'topk_frequent(s, 1.1)',
                   $$topk_frequent(s, 'NaN')$$]) call;
 
-SELECT refuses(format(call, epsilon), '22023 epsilon')
+SELECT refuses(format(call, size), '22023 (n|epsilon) ')
 FROM unnest(ARRAY['topk_agg(1, %L)', 'topk_empty(%L)', 'topk_sizing(%L)', 'topk_resize(topk_empty(0.5), %L)',
                   'topk_resize(topk_space_saving_empty(1), %L)']) call,
-     unnest('{NULL,NaN,0,1,-0.5,Infinity,1e-8,5e-324}'::text[]) epsilon;
+     unnest('{NULL,NaN,0,1.5,-1,-0.5,100001,Infinity,1e-8,5e-324}'::text[]) size;
+SELECT refuses(call, '22023 (n|epsilon) ')
+FROM unnest(ARRAY['topk_empty(0)', 'topk_empty(NULL::int)', 'topk_resize(topk_empty(1), 100001)', 'topk_sizing(1)']) call;
 SELECT refuses(format(call, slots), '22023 slots')
 FROM unnest(ARRAY['topk_space_saving_agg(1, %L)', 'topk_space_saving_empty(%L)']) call,
      unnest('{NULL,0,-1,16777217}'::int[]) slots;
 SELECT refuses(format('topk_with_capacity(%L)', capacity), '22023 capacity')
 FROM unnest('{NULL,2,12,-4,33554432}'::int[]) capacity;
-SELECT refuses(format(call, last) || ' FROM generate_series(1, 500) i', '22023 (epsilon|slots) must')
+SELECT refuses(format(call, last) || ' FROM generate_series(1, 500) i', '22023 n.* must')
 FROM unnest(ARRAY['topk_agg(i, CASE WHEN i < %s THEN 0.01 ELSE 0.0101 END)', 'topk_agg(i, CASE WHEN i < %s THEN 0.01 END)',
                   'topk_space_saving_agg(i, CASE WHEN i < %s THEN 5 ELSE 6 END)']) call,
      unnest('{2,500}'::int[]) last;
-SELECT refuses($$topk_agg('a'::text, 10)$$, '22023 .* HINT .*pass 10 to topk_list');
-SELECT refuses('topk_resize(topk_space_saving_empty(200), 100)', '22023 epsilon .* HINT $');
 SELECT refuses($$topk_resize(words('p q r s'), 0.01)$$, '22023 cannot resize');
+SELECT refuses('topk_resize(topk_agg(i, 0.01), 100) FROM generate_series(1, 385) i', '22023 cannot resize .* HINT An n of up to 19 ');
 
 SELECT refuses(format(call, b), '22023 cannot union a frequent_items sketch of capacity 4 with a ' || named || ' HINT .*topk_resize')
 FROM unnest(ARRAY['topk_empty(0.5) || %s', 'topk_union_agg(s) FROM (VALUES (topk_empty(0.5)), (%s)) t (s)']) call,
@@ -59,7 +60,7 @@ SELECT refuses(format('%s(%s)', export, sketch), '22003')
 FROM unnest('{topk_to_distillate,topk_to_json}'::text[]) export,
      unnest(ARRAY['topk_add(topk_empty(0.5), 1, 4294967296)',
                   '(SELECT topk_agg(i, 0.5, 2251799813685248) FROM generate_series(1, 4) i)']) sketch;
-SELECT refuses(export || '(topk_space_saving_empty(4))', '0A000')
+SELECT refuses(export || $$(words_in_slots('a b c d', 1))$$, '0A000')
 FROM unnest('{topk_to_distillate,topk_to_json,topk_to_datasketches}'::text[]) export;
 
 SELECT refuses(format('%s FROM topk_add(topk_empty(0.5), %L::bytea) s', call, key), '22021 .* HINT .*topk_list_bytes')

@@ -55,9 +55,9 @@ SELECT matches(plan_of(format('SELECT %s FROM events', call)), 'Append.*Partial 
        keeps_promises(result_of(format('SELECT %s FROM events', call)),
                       'SELECT key, count(*) FROM events GROUP BY 1', 'partitionwise')
 FROM calls \g (fieldsep='\n')
-SELECT refuses('topk_agg(key, 0.02 + region * 1e-9) FROM events', '22023 epsilon must be the same');
+SELECT refuses('topk_agg(key, 0.02 + region * 1e-9) FROM events', '22023 n, epsilon or slots must be the same');
 SELECT is(result_of('SELECT topk_agg(id % 9, 0.02) FROM events'),
-          result_of('SELECT topk_agg((id % 9)::text, 0.02) FROM events'), 'partial states of typed keys');
+          result_of('SELECT topk_agg(id % 9, 0.02 ORDER BY id) FROM events'), 'partial states of typed keys');
 RESET cpu_tuple_cost;
 
 CREATE TABLE parts WITH (parallel_workers = 2) AS

@@ -13,8 +13,8 @@ CREATE TABLE types (key, printed) AS VALUES
   ('"bigint"', $$format('%s', "bigint")$$), ('uuid', $$format('%s', uuid)$$),
   ('inet', $$format('%s', inet)$$), ('bytea', $$convert_from(bytea, 'UTF8')$$);
 
-SELECT is(result_of('SELECT ' || format(aggregate, key, weight) || ' FROM typed'),
-          result_of('SELECT ' || format(aggregate, printed, weight) || ' FROM typed'), format(aggregate, key, weight))
+SELECT is(contents(result_of('SELECT ' || format(aggregate, key, weight) || ' FROM typed')),
+          contents(result_of('SELECT ' || format(aggregate, printed, weight) || ' FROM typed')), format(aggregate, key, weight))
 FROM types, builds, unnest('{"",", weight"}'::text[]) weight;
 
 SELECT results_eq(format('SELECT %s FROM (TABLE typed LIMIT 50) t, CAST (%L AS topk) s', format(call, key), s),

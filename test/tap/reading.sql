@@ -14,7 +14,12 @@ CREATE TABLE sample AS SELECT words('a a a a b c d a a a a a a e e e f f f') || 
 UPDATE sample SET s = topk_add(s, 'a');
 
 SELECT is(rows_of(call), expected, call) FROM (VALUES
-  ('topk_list(s)', '(a,11,10,t) (e,4,3,t) (f,4,3,t)'),
+  ('topk_list(s)', '(a,11,10,t) (e,4,3,f) (f,4,3,t)'),
+  ('topk_list(s, NULL, NULL::name)', '(a,11,10,t) (e,4,3,f) (f,4,3,t)'),
+  ($$topk_list(words_in_slots('a a a b b c c', 2))$$, '(c,4,2,f) (a,3,3,t)'),
+  ('topk_list(NULL, 1, NULL::int)', ''),
+  ('topk_frequent(s, NULL, NULL::int)', ''),
+  ('topk_changes(s, NULL, 1, NULL::int)', ''),
   ('topk_list(s, 2)', '(a,11,10,t) (e,4,3,f)'),
   ('topk_list(s, 2147483647)', '(a,11,10,t) (e,4,3,t) (f,4,3,t)'),
   ('topk_list(s, 0)', ''),

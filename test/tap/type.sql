@@ -21,7 +21,7 @@ RETURN sealed(overlay(substr(s::bytea, 1, length(s::bytea) - 4) PLACING bytes FR
 
 CREATE TABLE frames AS
 SELECT words('a a a a b c d e a') AS portable, words_in_slots('a a a b c', 2) AS saving,
-       topk_add(topk_empty(0.5), 'a', 4294967296) AS wide;
+       topk_add(topk_empty(0.5), 'a', 4294967296) AS wide, topk_add(topk_empty(0.5), 7) AS typed;
 
 -- Written out from the documented layouts.
 SELECT is(portable::bytea, sealed('\x4453544c 05090000 00000000 00000000 04000000 02000000 000000000000f03f
@@ -29,7 +29,9 @@ SELECT is(portable::bytea, sealed('\x4453544c 05090000 00000000 00000000 0400000
        is(saving::bytea, sealed('\x544f504b 01010400 00000000 00000000 02000000 02000000 0100000000000000 0500000000000000
                                    0000000000000000 02000000 03000000 01000000 01000000 01000000 01000000 6163'), 'Space-Saving'),
        is(wide::bytea, sealed('\x544f504b 01000800 00000000 00000000 04000000 01000000 0000000000000000 0000000001000000
-                                 0000000000000000 0000000001000000 01000000 61'), 'wide counts')
+                                 0000000000000000 0000000001000000 01000000 61'), 'wide counts'),
+       is(typed::bytea, sealed('\x544f504b 02000400 00000000 04000000 04000000 01000000 0000000000000000 0100000000000000
+                                  0000000000000000 01000000 01000000 37 696e7438'), 'a kind of key')
 FROM frames \g (fieldsep='\n')
 
 SELECT is(encode(substr(s::bytea, 1, 4), 'escape'), magic, description) FROM frames, LATERAL (VALUES
@@ -62,7 +64,12 @@ FROM frames, unnest(ARRAY['%L::bytea::topk', '%L::text::topk']) way_in, LATERAL 
   (patched(portable, 66, 'x'), 'bytes follow'),
   (patched(portable, 65, 'a'), 'a key stands twice'),
   (patched(words('a b c d', 0.25), 16, '\x04'), 'more entries than'),
-  (patched(saving, 4, '\x02'), 'extended frame version'),
+  (patched(saving, 4, '\x03'), 'extended frame version'),
+  (patched(saving, 4, '\x02'), 'frame of version 2 has no kind'),
+  (patched(typed, 4, '\x01'), 'reserved'),
+  (patched(typed, 12, '\x06'), 'entries run past'),
+  (patched(typed, 12, '\x03'), 'bytes follow'),
+  (patched(typed, 57, '\x00'), 'kind of key is not printable'),
   (patched(saving, 5, '\x02'), 'algorithm'),
   (patched(saving, 6, '\x02'), 'counts are not 4 or 8'),
   (patched(saving, 39, '\x80'), 'total is not a whole'),
@@ -71,6 +78,9 @@ FROM frames, unnest(ARRAY['%L::bytea::topk', '%L::text::topk']) way_in, LATERAL 
   (patched(wide, 48, '\x0100000000'), 'extended frame holds what a portable'),
   (patched(topk_space_saving_empty(1), 6, '\x08'), 'counts are wider')
 ) t (frame, rule);
+
+SELECT refuses(format($$topk_count(%L::bytea::topk, 'x')$$, patched(typed, 57, kind)), state) FROM frames, (VALUES
+  ('(((('::bytea, '22P03'), ('[][]', '22P03'), ('(),)', '22P03'), ('none', '42704'), ('void', '42704')) t (kind, state);
 
 SELECT refuses(format('%L::text::topk', input), '22') FROM unnest(ARRAY['', 'DSTL', '\x4', '\xzz']) input;
 SELECT is(portable::text, '\x' || encode(portable::bytea, 'hex'), 'text form') FROM frames;

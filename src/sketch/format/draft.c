@@ -5,6 +5,7 @@ topk_draft
 topk_draft_create(const topk_facts *facts, size_t room)
 {
 	return (topk_draft){.facts = *facts,
+						.kind = TOPK_NO_BYTES,
 						.entries =
 							topk_host_allocate(room * sizeof(topk_entry))};
 }
@@ -21,6 +22,7 @@ topk_draft_from_view(topk_draft *draft, topk_view view)
 	topk_entry entry;
 
 	*draft = topk_draft_create(&view.header.facts, view.remaining);
+	draft->kind = view.kind;
 	while (topk_view_next(&view, &entry))
 		draft->entries[draft->size++] = entry;
 	return view.status;
@@ -39,7 +41,8 @@ topk_draft_map_keys(topk_draft *draft, const topk_key_map *map)
 topk_header
 topk_draft_header(const topk_draft *draft)
 {
-	return topk_header_for(&draft->facts, draft->entries, draft->size);
+	return topk_header_for(&draft->facts, draft->kind, draft->entries,
+						   draft->size);
 }
 
 topk_status
@@ -54,7 +57,8 @@ topk_draft_write(const topk_draft *draft, topk_bytes prefix, topk_bytes *result)
 	uint8_t *bytes = topk_host_allocate_result(length);
 
 	memcpy(bytes, prefix.data, prefix.length);
-	topk_frame_write(bytes + prefix.length, &header, draft->entries);
+	topk_frame_write(bytes + prefix.length, &header, draft->kind,
+					 draft->entries);
 	*result = (topk_bytes){bytes, length};
 	return topk_ok();
 }

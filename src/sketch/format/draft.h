@@ -1,6 +1,6 @@
 /*
  * A draft is a sketch as a plain array of entries, on its way to or from a
- * frame. The keys are borrowed from a table or a frame, which must outlive it.
+ * frame. The keys and the kind are borrowed, and must outlive it.
  */
 #ifndef TOPK_DRAFT_H
 #define TOPK_DRAFT_H
@@ -10,6 +10,7 @@
 typedef struct topk_draft
 {
 	topk_facts facts;
+	topk_bytes kind;
 	uint32_t size;
 	topk_entry *entries;
 } topk_draft;

@@ -10,7 +10,7 @@ enum
 	AT_COUNT_BYTES = 6,
 	AT_ZERO_BYTE = 7,
 	AT_BODY_BYTES = 8,
-	AT_ZERO_32 = 12,
+	AT_KIND_BYTES = 12,
 	AT_CAPACITY = 16,
 	AT_SIZE = 20,
 	AT_ERROR = 24,
@@ -23,6 +23,7 @@ enum
 #define PORTABLE_VERSION 5
 #define PORTABLE_TYPE 9
 #define EXTENDED_VERSION 1
+#define EXTENDED_VERSION_WITH_KIND 2
 #define PORTABLE_MAX_TOTAL (((uint64_t) 1 << 53) - 1)
 
 static const uint8_t portable_magic[MAGIC_BYTES] = {'D', 'S', 'T', 'L'};
@@ -55,7 +56,7 @@ decode_amount(uint64_t bits, bool portable, uint64_t *amount)
 }
 
 static topk_status
-read_portable_kind(topk_header *header, const uint8_t *frame)
+read_portable_fields(topk_header *header, const uint8_t *frame)
 {
 	if (frame[AT_VERSION] != PORTABLE_VERSION)
 		return topk_malformed("portable frame version is not 5");
@@ -70,10 +71,16 @@ read_portable_kind(topk_header *header, const uint8_t *frame)
 }
 
 static topk_status
-read_extended_kind(topk_header *header, const uint8_t *frame)
+read_extended_fields(topk_header *header, const uint8_t *frame)
 {
-	if (frame[AT_VERSION] != EXTENDED_VERSION)
-		return topk_malformed("extended frame version is not 1");
+	if (frame[AT_VERSION] == EXTENDED_VERSION_WITH_KIND)
+	{
+		header->kind_bytes = topk_load_32(frame + AT_KIND_BYTES);
+		if (header->kind_bytes == 0)
+			return topk_malformed("frame of version 2 has no kind of key");
+	}
+	else if (frame[AT_VERSION] != EXTENDED_VERSION)
+		return topk_malformed("extended frame version is not 1 or 2");
 	if (frame[AT_TYPE] > TOPK_SPACE_SAVING)
 		return topk_malformed("algorithm is unknown");
 	if (frame[AT_COUNT_BYTES] != TOPK_NARROW_COUNT_BYTES &&
@@ -94,7 +101,8 @@ read_shared_fields(topk_header *header, const uint8_t *frame)
 
 	facts->capacity = topk_load_32(frame + AT_CAPACITY);
 	header->size = topk_load_32(frame + AT_SIZE);
-	if (frame[AT_ZERO_BYTE] != 0 || topk_load_32(frame + AT_ZERO_32) != 0 ||
+	if (frame[AT_ZERO_BYTE] != 0 ||
+		topk_load_32(frame + AT_KIND_BYTES) != header->kind_bytes ||
 		topk_load_64(frame + AT_ZERO_64) != 0)
 		return topk_malformed("reserved bytes are not zero");
 	if (topk_load_32(frame + AT_BODY_BYTES) !=
@@ -102,7 +110,7 @@ read_shared_fields(topk_header *header, const uint8_t *frame)
 		return topk_malformed("length differs from the one in the header");
 	if (!topk_capacity_valid(facts->algorithm, facts->capacity))
 		return topk_malformed("capacity is not one that the algorithm has");
-	if ((uint64_t) header->size * entry_bytes >
+	if ((uint64_t) header->size * entry_bytes + header->kind_bytes >
 		header->frame_bytes - TOPK_EMPTY_FRAME_BYTES)
 		return topk_malformed("entries run past the end");
 	if (!decode_amount(topk_load_64(frame + AT_ERROR), header->portable,
@@ -123,9 +131,9 @@ topk_header_read(topk_header *header, const uint8_t *frame, size_t frame_bytes)
 	if (frame_bytes < TOPK_EMPTY_FRAME_BYTES)
 		return topk_malformed("length is below the 52 bytes of an empty frame");
 	if (memcmp(frame, portable_magic, MAGIC_BYTES) == 0)
-		status = read_portable_kind(header, frame);
+		status = read_portable_fields(header, frame);
 	else if (memcmp(frame, extended_magic, MAGIC_BYTES) == 0)
-		status = read_extended_kind(header, frame);
+		status = read_extended_fields(header, frame);
 	return topk_failed(status) ? status : read_shared_fields(header, frame);
 }
 
@@ -136,16 +144,17 @@ topk_header_choose_encoding(topk_header *header, uint64_t largest)
 
 	header->count_bytes =
 		narrow ? TOPK_NARROW_COUNT_BYTES : TOPK_WIDE_COUNT_BYTES;
-	header->portable = narrow &&
+	header->portable = narrow && header->kind_bytes == 0 &&
 					   header->facts.algorithm == TOPK_FREQUENT_ITEMS &&
 					   header->facts.total <= PORTABLE_MAX_TOTAL;
 }
 
 topk_header
-topk_header_for(const topk_facts *facts, const topk_entry *entries,
-				uint32_t size)
+topk_header_for(const topk_facts *facts, topk_bytes kind,
+				const topk_entry *entries, uint32_t size)
 {
-	topk_header header = {.facts = *facts, .size = size};
+	topk_header header = {
+		.facts = *facts, .size = size, .kind_bytes = kind.length};
 	uint64_t largest = 0;
 	size_t key_bytes = 0;
 
@@ -155,7 +164,8 @@ topk_header_for(const topk_facts *facts, const topk_entry *entries,
 		key_bytes += entries[i].key.length;
 	}
 	topk_header_choose_encoding(&header, largest);
-	header.frame_bytes = topk_keys_offset(&header) + key_bytes + TOPK_CRC_BYTES;
+	header.frame_bytes =
+		topk_keys_offset(&header) + key_bytes + kind.length + TOPK_CRC_BYTES;
 	return header;
 }
 
@@ -167,11 +177,14 @@ write_header(uint8_t *frame, const topk_header *header)
 
 	memset(frame, 0, TOPK_HEADER_BYTES);
 	memcpy(frame, portable ? portable_magic : extended_magic, MAGIC_BYTES);
-	frame[AT_VERSION] = portable ? PORTABLE_VERSION : EXTENDED_VERSION;
+	frame[AT_VERSION] = portable				 ? PORTABLE_VERSION
+						: header->kind_bytes > 0 ? EXTENDED_VERSION_WITH_KIND
+												 : EXTENDED_VERSION;
 	frame[AT_TYPE] = portable ? PORTABLE_TYPE : facts->algorithm;
 	frame[AT_COUNT_BYTES] = portable ? 0 : header->count_bytes;
 	topk_store_32(frame + AT_BODY_BYTES,
 				  header->frame_bytes - OUTSIDE_BODY_BYTES);
+	topk_store_32(frame + AT_KIND_BYTES, header->kind_bytes);
 	topk_store_32(frame + AT_CAPACITY, facts->capacity);
 	topk_store_32(frame + AT_SIZE, header->size);
 	topk_store_64(frame + AT_ERROR, encode_amount(facts->error, portable));
@@ -189,7 +202,7 @@ write_count(uint8_t *at, uint64_t count, size_t count_bytes)
 }
 
 void
-topk_frame_write(uint8_t *frame, const topk_header *header,
+topk_frame_write(uint8_t *frame, const topk_header *header, topk_bytes kind,
 				 const topk_entry *entries)
 {
 	uint8_t *counts = frame + TOPK_HEADER_BYTES;
@@ -211,8 +224,9 @@ topk_frame_write(uint8_t *frame, const topk_header *header,
 		keys += entry.key.length;
 		topk_pace(i);
 	}
-	topk_store_32(
-		keys, topk_frame_checksum((topk_bytes){frame, header->frame_bytes}));
+	memcpy(keys, kind.data, kind.length);
+	topk_store_32(keys + kind.length, topk_frame_checksum((topk_bytes){
+										  frame, header->frame_bytes}));
 }
 
 uint32_t

@@ -28,6 +28,7 @@ typedef struct topk_header
 {
 	topk_facts facts;
 	uint32_t size; /* entries */
+	uint32_t kind_bytes;
 	uint8_t count_bytes;
 	bool portable;
 	size_t frame_bytes;
@@ -62,7 +63,7 @@ topk_keys_offset(const topk_header *header)
 		   (size_t) header->size * TOPK_LENGTH_BYTES;
 }
 
-/* Sets count_bytes and portable from the facts and the largest lower bound. */
+/* Sets count_bytes and portable, given the largest lower bound. */
 extern void topk_header_choose_encoding(topk_header *header, uint64_t largest);
 
 /*
@@ -73,11 +74,11 @@ extern topk_status topk_header_read(topk_header *header, const uint8_t *frame,
 									size_t frame_bytes);
 
 /* The header of the frame that would hold these entries. */
-extern topk_header topk_header_for(const topk_facts *facts,
+extern topk_header topk_header_for(const topk_facts *facts, topk_bytes kind,
 								   const topk_entry *entries, uint32_t size);
 
 extern void topk_frame_write(uint8_t *frame, const topk_header *header,
-							 const topk_entry *entries);
+							 topk_bytes kind, const topk_entry *entries);
 
 /* What the frame's last four bytes should hold. */
 extern uint32_t topk_frame_checksum(topk_bytes frame);

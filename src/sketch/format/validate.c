@@ -50,9 +50,9 @@ topk_validate(topk_bytes frame)
 		return status;
 	if (frame.length > TOPK_MAX_FRAME_BYTES)
 		return topk_status_of(TOPK_TOO_LARGE);
-	if (topk_frame_checksum(frame) !=
-		topk_load_32(frame.data + frame.length - TOPK_CRC_BYTES))
-		return topk_malformed("checksum does not match");
+	for (size_t i = 0; i < view.kind.length; i++)
+		if (view.kind.data[i] <= ' ' || view.kind.data[i] > '~')
+			return topk_malformed("kind of key is not printable ASCII");
 
 	topk_table seen;
 

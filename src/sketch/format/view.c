@@ -12,8 +12,9 @@ open_header(topk_view *view, const uint8_t *frame, size_t frame_bytes)
 		return topk_malformed("error is too large for the total");
 	view->counts = frame + TOPK_HEADER_BYTES;
 	view->remaining = view->header.size;
-	view->keys.length =
-		frame_bytes - TOPK_CRC_BYTES - topk_keys_offset(&view->header);
+	view->keys.length = frame_bytes - TOPK_CRC_BYTES - view->header.kind_bytes -
+						topk_keys_offset(&view->header);
+	view->kind = TOPK_NO_BYTES;
 	view->status = status;
 	return status;
 }
@@ -27,13 +28,27 @@ topk_view_open(topk_view *view, topk_bytes frame)
 		return status;
 	view->lengths = frame.data + topk_lengths_offset(&view->header);
 	view->keys.data = frame.data + topk_keys_offset(&view->header);
+	view->kind = (topk_bytes){view->keys.data + view->keys.length,
+							  view->header.kind_bytes};
+	return status;
+}
+
+topk_status
+topk_view_open_partial(topk_view *view, topk_bytes frame)
+{
+	topk_status status = topk_view_open(view, frame);
+
+	if (!topk_failed(status) &&
+		topk_frame_checksum(frame) !=
+			topk_load_32(frame.data + frame.length - TOPK_CRC_BYTES))
+		return topk_malformed("checksum does not match");
 	return status;
 }
 
 topk_status
 topk_view_open_checked(topk_view *view, topk_bytes frame)
 {
-	topk_status status = topk_view_open(view, frame);
+	topk_status status = topk_view_open_partial(view, frame);
 
 	if (topk_failed(status))
 		return status;

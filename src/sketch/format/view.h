@@ -14,6 +14,7 @@
 typedef struct topk_view
 {
 	topk_header header;
+	topk_bytes kind; /* empty after topk_view_open_first() */
 	const uint8_t *counts;
 	const uint8_t *lengths;
 	topk_bytes keys;	/* those still to come */
@@ -26,11 +27,15 @@ typedef struct topk_view
 typedef const uint8_t *(*topk_fetch)(void *source, size_t offset,
 									 size_t length);
 
-/* Opens a frame, which may be a partial one with more entries than its limit.
- */
+/* Opens a frame to read from it. */
 extern topk_status topk_view_open(topk_view *view, topk_bytes frame);
 
-/* Opens a finished frame, to make another sketch from it. */
+/*
+ * These two open a frame to make another sketch from it. They verify the
+ * checksum, or else the new frame's checksum would cover up any damage. Only a
+ * partial frame may have more entries than its key limit.
+ */
+extern topk_status topk_view_open_partial(topk_view *view, topk_bytes frame);
 extern topk_status topk_view_open_checked(topk_view *view, topk_bytes frame);
 
 /* Opens the first entries alone, in at most three fetches. */

@@ -5,18 +5,31 @@
 #include "nodes/nodeFuncs.h"
 #include "nodes/supportnodes.h"
 #include "optimizer/optimizer.h"
+#include "utils/lsyscache.h"
 
 #include "pg/value.h"
 
 /* Real streams put about this part of their weight on keys above a share. */
 #define WEIGHT_ON_FREQUENT_KEYS 0.1
 
-/* The last argument decides: it is n, a share, or the only sketch. */
+/* It is n, a share, or the only sketch: the last one, but for a key's type. */
+static Node *
+deciding_argument(const FuncExpr *call)
+{
+	Oid *declared;
+	int count;
+
+	get_func_signature(call->funcid, &declared, &count);
+	return list_nth(call->args,
+					count - (declared[count - 1] == ANYELEMENTOID ? 2 : 1));
+}
+
+/* Returns -1 where it cannot tell. */
 static double
 rows_for(const Const *last)
 {
 	if (last->constisnull)
-		return 0;
+		return -1;
 	if (last->consttype == INT4OID)
 		return DatumGetInt32(last->constvalue);
 	if (last->consttype != FLOAT8OID)
@@ -36,7 +49,7 @@ topk_estimate_rows(PG_FUNCTION_ARGS)
 	if (!IsA(request, SupportRequestRows) || !is_funcclause(request->node))
 		PG_RETURN_POINTER(NULL);
 
-	Node *last = llast(((FuncExpr *) request->node)->args);
+	Node *last = deciding_argument((FuncExpr *) request->node);
 
 	if (request->root)
 		last = estimate_expression_value(request->root, last);

@@ -1,0 +1,27 @@
+
+-- The transition functions, which all key types share.
+
+CREATE FUNCTION topk_step(internal, "any") RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 2;
+COMMENT ON FUNCTION topk_step(internal, "any") IS 'aggregate transition function';
+
+CREATE FUNCTION topk_step(internal, "any", float8) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 2;
+COMMENT ON FUNCTION topk_step(internal, "any", float8) IS 'aggregate transition function';
+
+CREATE FUNCTION topk_step(internal, "any", float8, bigint) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 2;
+COMMENT ON FUNCTION topk_step(internal, "any", float8, bigint) IS 'aggregate transition function';
+
+CREATE FUNCTION topk_space_saving_step(internal, "any", integer) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 2;
+COMMENT ON FUNCTION topk_space_saving_step(internal, "any", integer)
+  IS 'aggregate transition function';
+
+CREATE FUNCTION topk_space_saving_step(internal, "any", integer, bigint) RETURNS internal
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 2;
+COMMENT ON FUNCTION topk_space_saving_step(internal, "any", integer, bigint)
+  IS 'aggregate transition function';
+
+CREATE AGGREGATE topk_agg(key "any") (SFUNC = topk_step, @state@);
+COMMENT ON AGGREGATE topk_agg("any") IS 'sketch of the keys, for lists of up to 100';

@@ -1,0 +1,143 @@
+/* Choosing a codec, and printing keys with it. */
+#include "postgres.h"
+
+#include "catalog/pg_collation.h"
+#include "catalog/pg_type.h"
+#include "mb/pg_wchar.h"
+#include "miscadmin.h"
+#include "parser/parse_coerce.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+
+#include "pg/keys/codec.h"
+#include "pg/keys/encoding.h"
+#include "pg/keys/settings.h"
+
+void
+topk_check_collation(Oid collation)
+{
+	if (OidIsValid(collation) && collation != DEFAULT_COLLATION_OID &&
+		!get_collation_isdeterministic(collation))
+		ereport(
+			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			errmsg(
+				"nondeterministic collations are not supported for topk keys"),
+			errhint("Keys are compared byte by byte. Normalize them, as with "
+					"lower(), and apply COLLATE \"C\"."));
+}
+
+void
+topk_refuse_type(Oid type)
+{
+	ereport(
+		ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+		errmsg("type %s is not supported for topk keys", format_type_be(type)),
+		errdetail("Its values have no equality, or can be equal and yet print "
+				  "differently."),
+		TypeCategory(type) == TYPCATEGORY_STRING
+			? errhint("Use lower() on the key to ignore case, or cast it to "
+					  "text to count each spelling separately.")
+			: errhint("Count a row of its parts, or cast it to text to count "
+					  "each spelling separately."));
+}
+
+/* int2vector and oidvector have elements too, but a text form of their own. */
+static bool
+is_array(Oid type)
+{
+	Oid element = get_element_type(type);
+
+	return OidIsValid(element) && get_array_type(element) == type;
+}
+
+topk_codec *
+topk_codec_create(Oid type, Oid collation)
+{
+	check_stack_depth();
+	topk_check_collation(collation);
+	type = getBaseType(type);
+	if (type_is_rowtype(type))
+		return topk_row_codec(type);
+	if (is_array(type))
+		return topk_array_codec(type, collation);
+	return topk_scalar_codec(type, collation);
+}
+
+topk_bytes
+topk_codec_kind(const topk_codec *codec)
+{
+	StringInfoData kind;
+
+	if (codec->verbatim == TOPK_VERBATIM_TEXT)
+		return TOPK_NO_BYTES;
+	initStringInfo(&kind);
+	codec->describe(codec, &kind);
+	return (topk_bytes){(const uint8 *) kind.data, kind.len};
+}
+
+static topk_bytes
+print_key(topk_codec *codec, topk_bytes counted)
+{
+	if (codec->verbatim == TOPK_VERBATIM_BYTES)
+		return counted;
+	return topk_text_to_key(
+		codec->verbatim == TOPK_VERBATIM_TEXT
+			? counted
+			: topk_cstring_bytes(codec->print(codec, counted)),
+		GetDatabaseEncoding());
+}
+
+static topk_bytes
+print_in_place(const void *printer, topk_bytes counted)
+{
+	return print_key(((const topk_printer *) printer)->codec, counted);
+}
+
+/* Output functions and conversions can take far more memory than the text. */
+static topk_bytes
+print_in_scratch(const void *context, topk_bytes counted)
+{
+	const topk_printer *printer = context;
+	MemoryContext previous = MemoryContextSwitchTo(printer->scratch);
+	topk_bytes printed = print_key(printer->codec, counted);
+
+	MemoryContextSwitchTo(previous);
+	if (printed.data != counted.data)
+		printed.data =
+			memcpy(palloc(printed.length), printed.data, printed.length);
+	MemoryContextReset(printer->scratch);
+	return printed;
+}
+
+void
+topk_begin_printing(topk_printer *printer, topk_codec *codec)
+{
+	*printer = (topk_printer){.map = {print_in_place, printer},
+							  .codec = codec,
+							  .pinned = topk_pin_settings(codec->settings)};
+	if (codec->verbatim && !topk_is_converted(GetDatabaseEncoding()))
+		return;
+	printer->map.apply = print_in_scratch;
+	printer->scratch = AllocSetContextCreate(
+		CurrentMemoryContext, "topk printing", ALLOCSET_DEFAULT_SIZES);
+}
+
+void
+topk_end_printing(topk_printer *printer)
+{
+	if (printer->scratch)
+		MemoryContextDelete(printer->scratch);
+	topk_unpin_settings(printer->pinned);
+}
+
+topk_bytes
+topk_print_datum(topk_codec *codec, Datum datum)
+{
+	topk_word word;
+	topk_bytes counted = topk_counted_key(codec, datum, &word);
+	int pinned = topk_pin_settings(codec->settings);
+	topk_bytes printed = print_key(codec, counted);
+
+	topk_unpin_settings(pinned);
+	return printed;
+}

@@ -1,0 +1,62 @@
+/*
+ * The state of an aggregate: a builder, and what SQL needs beside it. All the
+ * aggregates and the page scan share it.
+ *
+ * A state either counts rows or merges sketches. A partial state travels as a
+ * frame with its keys printed. So combining is always a merge, whatever the
+ * aggregate and the type of its keys.
+ */
+#ifndef TOPK_PG_STATE_H
+#define TOPK_PG_STATE_H
+
+#include "pg/arguments.h"
+#include "pg/keys/codec.h"
+
+/* Kept small, as there can be one for each of millions of groups. */
+typedef struct topk_state
+{
+	topk_builder builder;
+	double sizing; /* the n, epsilon or slots given; 0 in topk_union_agg */
+	union
+	{
+		topk_codec *codec; /* while counting */
+		bytea *kind;	   /* while merging; NULL for text */
+	};
+	bool merges;
+} topk_state;
+
+/* What deserialization hands to the combine function, within the same row. */
+typedef struct topk_partial
+{
+	double sizing;
+	topk_view view;
+} topk_partial;
+
+/* The argument of topk_space_saving_agg, or of topk_agg, as a number. */
+TOPK_INLINE double
+topk_sizing_of(Datum argument, bool is_slots)
+{
+	return is_slots ? DatumGetInt32(argument) : DatumGetFloat8(argument);
+}
+
+/*
+ * Checks a row's n, epsilon or slots, and returns the state to count it in. If
+ * that is NULL, this makes one in the current memory context.
+ */
+extern topk_state *topk_state_for_row(topk_state *state, NullableDatum sizing,
+									  bool is_slots, topk_codec *codec);
+
+/* The same for a sketch or a partial state that is to be merged. */
+extern topk_state *topk_state_for_partial(topk_state *state,
+										  const topk_partial *partial);
+
+extern void topk_state_add(topk_state *state, Datum key, uint64 weight);
+extern void topk_state_merge(topk_state *state, const topk_view *view);
+
+/* These two leave the state usable: a window goes on with it. */
+extern Datum topk_state_to_sketch(topk_state *state);
+extern Datum topk_state_to_partial(topk_state *state);
+
+extern topk_partial topk_read_partial(Datum serialized);
+
+#endif
