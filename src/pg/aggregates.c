@@ -44,12 +44,10 @@ state_context(FunctionCallInfo fcinfo)
 TOPK_INLINE bool
 has_same_sizing(FunctionCallInfo fcinfo, const topk_state *state, bool is_slots)
 {
-	return PG_NARGS() == 2 ||
-		   (!PG_ARGISNULL(2) &&
-			topk_sizing_of(PG_GETARG_DATUM(2), is_slots) == state->sizing);
+	return PG_NARGS() == 2 || topk_has_sizing(state, fcinfo->args[2], is_slots);
 }
 
-/* For a group's first row, and for a row whose sizing differs. */
+/* For a group's first row. A row whose sizing differs gets its error here. */
 static topk_state *
 start_counting(FunctionCallInfo fcinfo, bool is_slots)
 {
@@ -62,6 +60,7 @@ start_counting(FunctionCallInfo fcinfo, bool is_slots)
 	topk_state *state =
 		topk_state_for_row(state_argument(fcinfo), sizing, is_slots, codec);
 
+	state->account = topk_open_account(fcinfo);
 	MemoryContextSwitchTo(previous);
 	return state;
 }
@@ -125,7 +124,9 @@ merge_into_state(FunctionCallInfo fcinfo, const topk_partial *partial)
 	topk_state *state = topk_state_for_partial(state_argument(fcinfo), partial);
 
 	MemoryContextSwitchTo(previous);
-	topk_state_merge(state, &partial->view);
+	if (PG_ARGISNULL(0))
+		state->account = topk_open_account(fcinfo);
+	topk_state_merge(state, partial);
 	PG_RETURN_POINTER(state);
 }
 
@@ -139,8 +140,8 @@ topk_union_agg_step(PG_FUNCTION_ARGS)
 		return topk_return_argument(fcinfo, 0);
 
 	/* Detoasted in the per-row context, so that memory stays flat. */
-	topk_check(topk_view_open_checked(&sketch.view,
-									  topk_varlena_bytes(PG_GETARG_DATUM(1))));
+	sketch.frame = topk_varlena_bytes(PG_GETARG_DATUM(1));
+	topk_check(topk_view_open_checked(&sketch.view, sketch.frame));
 	return merge_into_state(fcinfo, &sketch);
 }
 

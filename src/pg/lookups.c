@@ -6,20 +6,25 @@
 
 #include "pg/arguments.h"
 #include "pg/keys/input.h"
+#include "pg/repeats.h"
 #include "pg/value.h"
 
-/* Kept between calls, since finding these costs more than a small lookup. */
+/* What a call keeps for the next one. */
 typedef struct lookup_call
 {
 	topk_key_input input;
+	topk_repeats sketches;
 	TupleDesc row_type;
 } lookup_call;
 
+/* Searches the index, or if there is none, scans the view. */
 static topk_range
-bounds_of(const topk_view *view, topk_key key)
+bounds_of(const topk_index *index, const topk_view *view, topk_key key)
 {
 	topk_range bounds;
 
+	if (index)
+		return topk_index_bounds(index, key.printed);
 	topk_check(topk_view_bounds(*view, key.printed, &bounds));
 	return bounds;
 }
@@ -28,17 +33,24 @@ static topk_range
 look_up(FunctionCallInfo fcinfo, lookup_call *call)
 {
 	topk_key key = topk_key_argument(fcinfo, &call->input);
-	topk_view view = topk_value_view(PG_GETARG_DATUM(0));
+	topk_view view;
+	const topk_index *index =
+		topk_index_if_repeated(&call->sketches, PG_GETARG_DATUM(0),
+							   fcinfo->flinfo->fn_mcxt, &view.kind);
+
+	if (!index)
+		view = topk_value_view(PG_GETARG_DATUM(0));
+
 	topk_reading reading = topk_require_reading(key, view.kind);
 
 	if (reading != TOPK_REREAD)
 	{
-		topk_range bounds = bounds_of(&view, key);
+		topk_range bounds = bounds_of(index, &view, key);
 
 		if (reading == TOPK_AS_GIVEN || topk_is_held(bounds))
 			return bounds;
 	}
-	return bounds_of(&view, topk_reread_key(key, view.kind));
+	return bounds_of(index, &view, topk_reread_key(key, view.kind));
 }
 
 PG_FUNCTION_INFO_V1(topk_count);

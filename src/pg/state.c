@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "pg/errors.h"
+#include "pg/memory/backlog.h"
 #include "pg/state.h"
 
 _Static_assert(sizeof(topk_state) <= 128, "state outgrew its size class");
@@ -45,29 +46,44 @@ topk_state_for_partial(topk_state *state, const topk_partial *partial)
 	if (!state)
 	{
 		state = palloc(sizeof(*state));
-		*state = (topk_state){.sizing = partial->sizing, .merges = true};
+		*state = (topk_state){.sizing = partial->sizing,
+							  .codec = topk_printed_codec(partial->view.kind)};
 		topk_builder_init_like(&state->builder, &partial->view.header.facts);
 	}
 	require_same_sizing(state, partial->sizing);
 	return state;
 }
 
-void
-topk_state_add(topk_state *state, Datum key, uint64 weight)
+/* Returns false if the input has to go to the backlog instead. */
+static bool
+may_grow(topk_state *state, size_t input_bytes)
 {
-	topk_word word;
-
-	topk_check(topk_builder_add(
-		&state->builder, topk_counted_key(state->codec, key, &word), weight));
+	if (state->account && !topk_is_spilled(state->account))
+		state->account =
+			topk_charge(state->account, &state->builder, input_bytes);
+	return !topk_is_spilled(state->account);
 }
 
-static topk_bytes
-kind_of(const topk_state *state)
+void
+topk_state_add(topk_state *state, Datum datum, uint64 weight)
 {
-	if (!state->merges)
-		return topk_codec_kind(state->codec);
-	return state->kind ? topk_varlena_bytes(PointerGetDatum(state->kind))
-					   : TOPK_NO_BYTES;
+	topk_word word;
+	topk_bytes key = topk_counted_key(state->codec, datum, &word);
+
+	if (topk_builder_try_add(&state->builder, key, weight))
+		return;
+	if (may_grow(state, key.length))
+		topk_check(topk_builder_add(&state->builder, key, weight));
+	else
+		topk_backlog_add_row(state->account, key, weight);
+}
+
+void
+topk_state_add_many(topk_state *state, topk_row *rows, size_t count)
+{
+	TOPK_ASSERT(!state->account);
+	if (count > 0)
+		topk_check(topk_builder_add_many(&state->builder, rows, count));
 }
 
 /* A kind changes at most twice: from text to another, and from that to mixed.
@@ -75,46 +91,67 @@ kind_of(const topk_state *state)
 static void
 merge_kind(topk_state *state, topk_bytes other)
 {
-	topk_bytes kind = topk_kind_union(kind_of(state), other);
+	topk_bytes own = topk_codec_kind(state->codec);
+	topk_bytes merged = topk_kind_union(own, other);
 
-	if (topk_bytes_equal(kind, kind_of(state)))
+	if (topk_bytes_equal(merged, own))
 		return;
 
 	MemoryContext previous =
 		MemoryContextSwitchTo(GetMemoryChunkContext(state));
 
-	state->kind = (bytea *) DatumGetPointer(topk_copy_to_varlena(kind));
+	state->codec = topk_printed_codec(merged);
 	MemoryContextSwitchTo(previous);
 }
 
 void
-topk_state_merge(topk_state *state, const topk_view *view)
+topk_state_merge(topk_state *state, const topk_partial *partial)
 {
-	topk_facts facts = topk_builder_facts(&state->builder);
+	topk_facts own = topk_builder_facts(&state->builder);
+	const topk_facts *other = &partial->view.header.facts;
 
-	merge_kind(state, view->kind);
-	topk_check_about(topk_builder_merge(&state->builder, view), .facts = &facts,
-					 .other_facts = &view->header.facts);
+	/* Checked here, since a frame may go to the backlog. */
+	if (!topk_can_merge(&own, other))
+		topk_check_about(topk_status_of(TOPK_MISMATCH), .facts = &own,
+						 .other_facts = other);
+	merge_kind(state, partial->view.kind);
+	if (may_grow(state, partial->frame.length))
+		topk_check(topk_builder_merge(&state->builder, &partial->view));
+	else
+		topk_backlog_add_frame(state->account, partial->frame);
 }
 
 static Datum
-finish(topk_state *state, bool partial)
+write_result(const topk_state *state, topk_builder *builder, bool partial)
 {
-	topk_builder *builder = &state->builder;
 	topk_bytes sizing = {(const uint8 *) &state->sizing, sizeof(state->sizing)};
-	topk_bytes kind = kind_of(state);
+	topk_bytes kind = topk_codec_kind(state->codec);
 	topk_printer printer;
-	const topk_key_map *map = state->merges ? NULL : &printer.map;
+	const topk_key_map *map = topk_begin_printing(&printer, state->codec);
 	topk_bytes result;
 
-	if (map)
-		topk_begin_printing(&printer, state->codec);
 	topk_check(partial ? topk_builder_finish_partial(builder, map, kind, sizing,
 													 &result)
 					   : topk_builder_finish(builder, map, kind, &result));
-	if (map)
-		topk_end_printing(&printer);
+	topk_end_printing(&printer);
 	return topk_result_datum(result);
+}
+
+/* A backlog is replayed into a copy, so that the memory can be given back. */
+static Datum
+finish(topk_state *state, bool partial)
+{
+	topk_builder copy;
+
+	if (!topk_is_spilled(state->account))
+		return write_result(state, &state->builder, partial);
+	topk_builder_copy(&copy, &state->builder);
+	topk_backlog_replay(state->account, &copy);
+
+	Datum result = write_result(state, &copy, partial);
+
+	topk_builder_free(&copy);
+	return result;
 }
 
 Datum
@@ -138,8 +175,7 @@ topk_read_partial(Datum serialized)
 	size_t prefix = Min(sizeof(partial.sizing), bytes.length);
 
 	memcpy(&partial.sizing, bytes.data, prefix);
-	topk_check(topk_view_open_partial(
-		&partial.view,
-		(topk_bytes){bytes.data + prefix, bytes.length - prefix}));
+	partial.frame = (topk_bytes){bytes.data + prefix, bytes.length - prefix};
+	topk_check(topk_view_open_partial(&partial.view, partial.frame));
 	return partial;
 }

@@ -11,24 +11,22 @@
 
 #include "pg/arguments.h"
 #include "pg/keys/codec.h"
+#include "pg/memory/budget.h"
 
 /* Kept small, as there can be one for each of millions of groups. */
 typedef struct topk_state
 {
 	topk_builder builder;
 	double sizing; /* the n, epsilon or slots given; 0 in topk_union_agg */
-	union
-	{
-		topk_codec *codec; /* while counting */
-		bytea *kind;	   /* while merging; NULL for text */
-	};
-	bool merges;
+	topk_codec *codec;
+	topk_account *account; /* NULL unless the aggregation is hashed */
 } topk_state;
 
 /* What deserialization hands to the combine function, within the same row. */
 typedef struct topk_partial
 {
 	double sizing;
+	topk_bytes frame;
 	topk_view view;
 } topk_partial;
 
@@ -39,9 +37,16 @@ topk_sizing_of(Datum argument, bool is_slots)
 	return is_slots ? DatumGetInt32(argument) : DatumGetFloat8(argument);
 }
 
+TOPK_INLINE bool
+topk_has_sizing(const topk_state *state, NullableDatum sizing, bool is_slots)
+{
+	return !sizing.isnull &&
+		   topk_sizing_of(sizing.value, is_slots) == state->sizing;
+}
+
 /*
  * Checks a row's n, epsilon or slots, and returns the state to count it in. If
- * that is NULL, this makes one in the current memory context.
+ * that is NULL, this makes one in the current memory context, with no account.
  */
 extern topk_state *topk_state_for_row(topk_state *state, NullableDatum sizing,
 									  bool is_slots, topk_codec *codec);
@@ -51,7 +56,12 @@ extern topk_state *topk_state_for_partial(topk_state *state,
 										  const topk_partial *partial);
 
 extern void topk_state_add(topk_state *state, Datum key, uint64 weight);
-extern void topk_state_merge(topk_state *state, const topk_view *view);
+
+/* Takes keys in their counted form. The state must have no account. */
+extern void topk_state_add_many(topk_state *state, topk_row *rows,
+								size_t count);
+
+extern void topk_state_merge(topk_state *state, const topk_partial *partial);
 
 /* These two leave the state usable: a window goes on with it. */
 extern Datum topk_state_to_sketch(topk_state *state);

@@ -57,6 +57,32 @@ flush(topk_builder *builder)
 }
 
 topk_status
+topk_builder_pause(topk_builder *builder)
+{
+	topk_status status = flush(builder);
+
+	if (builder->batch)
+		topk_host_free(builder->batch);
+	builder->batch = NULL;
+	return status;
+}
+
+void
+topk_builder_copy(topk_builder *to, const topk_builder *from)
+{
+	TOPK_ASSERT(!from->batch);
+	topk_tally_copy(&to->tally, &from->tally);
+	to->batch = NULL;
+}
+
+size_t
+topk_builder_bytes(const topk_builder *builder)
+{
+	return topk_tally_bytes(&builder->tally) +
+		   (builder->batch ? sizeof(topk_batch) : 0);
+}
+
+topk_status
 topk_builder_add(topk_builder *builder, topk_bytes key, uint64_t weight)
 {
 	if (topk_builder_try_add(builder, key, weight))

@@ -34,6 +34,18 @@ extern void topk_builder_init_like(topk_builder *builder,
 								   const topk_facts *facts);
 extern void topk_builder_free(topk_builder *builder);
 
+/*
+ * Counts the rows that wait in the batch, and frees it. topk_builder_try_add()
+ * then takes no row until topk_builder_add() has been called.
+ */
+extern topk_status topk_builder_pause(topk_builder *builder);
+
+/* Copies a paused builder. Given the same input, both give the same bytes. */
+extern void topk_builder_copy(topk_builder *to, const topk_builder *from);
+
+/* The memory that it has allocated. One more row can about double that. */
+extern size_t topk_builder_bytes(const topk_builder *builder);
+
 /* Counts a row. The weight is from 1 to TOPK_MAX_TOTAL. */
 extern topk_status topk_builder_add(topk_builder *builder, topk_bytes key,
 									uint64_t weight);

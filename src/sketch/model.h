@@ -104,6 +104,12 @@ topk_epsilon_of(const topk_facts *facts)
 	return 1.0 / topk_divisor(facts);
 }
 
+static inline bool
+topk_can_merge(const topk_facts *a, const topk_facts *b)
+{
+	return a->algorithm == b->algorithm && a->capacity == b->capacity;
+}
+
 /* The bounds of a key that is held, or with a NULL entry, of any other key. */
 static inline topk_range
 topk_range_of(const topk_facts *facts, const topk_entry *entry)

@@ -63,6 +63,33 @@ topk_codec_create(Oid type, Oid collation)
 	return topk_scalar_codec(type, collation);
 }
 
+typedef struct printed_codec
+{
+	topk_codec codec;
+	char *kind;
+} printed_codec;
+
+static void
+describe_printed(const topk_codec *codec, StringInfo kind)
+{
+	appendStringInfoString(kind, ((const printed_codec *) codec)->kind);
+}
+
+topk_codec *
+topk_printed_codec(topk_bytes kind)
+{
+	static printed_codec of_text = {
+		{.verbatim = TOPK_VERBATIM_BYTES, .describe = describe_printed}, ""};
+
+	if (kind.length == 0)
+		return &of_text.codec;
+
+	printed_codec *printed = palloc(sizeof(*printed));
+
+	*printed = (printed_codec){of_text.codec, topk_copy_to_cstring(kind)};
+	return &printed->codec;
+}
+
 topk_bytes
 topk_codec_kind(const topk_codec *codec)
 {
@@ -87,12 +114,6 @@ print_key(topk_codec *codec, topk_bytes counted)
 		GetDatabaseEncoding());
 }
 
-static topk_bytes
-print_in_place(const void *printer, topk_bytes counted)
-{
-	return print_key(((const topk_printer *) printer)->codec, counted);
-}
-
 /* Output functions and conversions can take far more memory than the text. */
 static topk_bytes
 print_in_scratch(const void *context, topk_bytes counted)
@@ -109,17 +130,19 @@ print_in_scratch(const void *context, topk_bytes counted)
 	return printed;
 }
 
-void
+const topk_key_map *
 topk_begin_printing(topk_printer *printer, topk_codec *codec)
 {
-	*printer = (topk_printer){.map = {print_in_place, printer},
-							  .codec = codec,
-							  .pinned = topk_pin_settings(codec->settings)};
-	if (codec->verbatim && !topk_is_converted(GetDatabaseEncoding()))
-		return;
-	printer->map.apply = print_in_scratch;
+	*printer =
+		(topk_printer){.map = {print_in_scratch, printer}, .codec = codec};
+	if (codec->verbatim == TOPK_VERBATIM_BYTES ||
+		(codec->verbatim == TOPK_VERBATIM_TEXT &&
+		 !topk_is_converted(GetDatabaseEncoding())))
+		return NULL;
+	printer->pinned = topk_pin_settings(codec->settings);
 	printer->scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "topk printing", ALLOCSET_DEFAULT_SIZES);
+	return &printer->map;
 }
 
 void

@@ -66,7 +66,10 @@ typedef struct topk_word
  */
 extern topk_codec *topk_codec_create(Oid type, Oid collation);
 
-/* Those two errors. */
+/* Stands for keys that are printed already, as those of merged sketches are. */
+extern topk_codec *topk_printed_codec(topk_bytes kind);
+
+/* The two errors of topk_codec_create(). */
 extern void topk_refuse_type(Oid type);
 extern void topk_check_collation(Oid collation);
 
@@ -79,8 +82,8 @@ extern topk_codec *topk_row_codec(Oid type);
 extern topk_bytes topk_codec_kind(const topk_codec *codec);
 
 /*
- * Printing takes a pair of calls around it. Between them, the map prints
- * counted keys into the memory context that was current at the start.
+ * Printing takes a pair of calls around it. The first returns a map that prints
+ * counted keys into the current memory context, or NULL if they need nothing.
  */
 typedef struct topk_printer
 {
@@ -90,7 +93,8 @@ typedef struct topk_printer
 	int pinned;
 } topk_printer;
 
-extern void topk_begin_printing(topk_printer *printer, topk_codec *codec);
+extern const topk_key_map *topk_begin_printing(topk_printer *printer,
+											   topk_codec *codec);
 extern void topk_end_printing(topk_printer *printer);
 
 /* Counts and prints a single key. The result may point into the datum. */

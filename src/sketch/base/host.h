@@ -51,6 +51,13 @@ extern _Noreturn void topk_host_fail(const char *condition, const char *file,
 #define TOPK_ASSERT(condition)                                                 \
 	((condition) ? (void) 0 : topk_host_fail(#condition, __FILE__, __LINE__))
 
+/* Copies the first bytes of a block to a new one, which can be larger. */
+static inline void *
+topk_copy_block(const void *block, size_t used_bytes, size_t bytes)
+{
+	return __builtin_memcpy(topk_host_allocate(bytes), block, used_bytes);
+}
+
 /* For code that runs on each row, where a call would cost as much as it. */
 #define TOPK_INLINE static inline __attribute__((always_inline))
 #define TOPK_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

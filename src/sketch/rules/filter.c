@@ -1,16 +1,10 @@
 /* Growing the filter and its unit. */
 #include "sketch/rules/filter.h"
 
-static size_t
-filter_bytes(unsigned bucket_bits)
-{
-	return sizeof(topk_filter) + (sizeof(uint16_t) << bucket_bits);
-}
-
 topk_filter *
 topk_filter_create(void *existing, unsigned bucket_bits)
 {
-	size_t bytes = filter_bytes(bucket_bits);
+	size_t bytes = topk_filter_bytes(bucket_bits);
 	topk_filter *filter =
 		memset(topk_host_allocate_beside(existing, bytes), 0, bytes);
 
@@ -23,7 +17,8 @@ topk_filter_double(topk_filter *filter)
 {
 	size_t count = (size_t) 1 << filter->bucket_bits;
 
-	filter = topk_host_resize(filter, filter_bytes(filter->bucket_bits + 1));
+	filter =
+		topk_host_resize(filter, topk_filter_bytes(filter->bucket_bits + 1));
 	filter->bucket_bits++;
 
 	/* From the end, so that each bucket is read before it is overwritten. */

@@ -19,6 +19,12 @@ typedef struct topk_filter
 	uint16_t buckets[];
 } topk_filter;
 
+static inline size_t
+topk_filter_bytes(unsigned bucket_bits)
+{
+	return sizeof(topk_filter) + (sizeof(uint16_t) << bucket_bits);
+}
+
 /* The filter is all zeros, and lives as long as an existing block. */
 extern topk_filter *topk_filter_create(void *existing, unsigned bucket_bits);
 

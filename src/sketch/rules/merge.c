@@ -14,6 +14,7 @@ static topk_status
 sum(topk_tally *tally, const topk_view *view)
 {
 	const topk_facts *facts = &view->header.facts;
+	topk_facts own = topk_tally_facts(tally);
 	topk_table *table = &tally->table;
 	uint64_t floor = tally->floor;
 	topk_feed feed;
@@ -21,8 +22,7 @@ sum(topk_tally *tally, const topk_view *view)
 
 	/* A filter knows nothing of the keys that another sketch has dropped. */
 	TOPK_ASSERT(tally->rule != TOPK_RULE_FILTERED);
-	if (facts->algorithm != topk_rule_algorithm(tally->rule) ||
-		facts->capacity != tally->capacity)
+	if (!topk_can_merge(&own, facts))
 		return topk_status_of(TOPK_MISMATCH);
 	if (facts->total > TOPK_MAX_TOTAL - tally->total)
 		return topk_status_of(TOPK_TOTAL_OVERFLOW);

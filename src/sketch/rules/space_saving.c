@@ -95,8 +95,7 @@ static topk_victims *
 create_queue(topk_tally *tally)
 {
 	topk_victims *victims = topk_host_allocate_beside(
-		tally->table.counters,
-		sizeof(*victims) + (tally->capacity + 1) * sizeof(topk_victim));
+		tally->table.counters, topk_victims_bytes(tally->capacity));
 
 	*victims = (topk_victims){0};
 	topk_table_need_baselines(&tally->table, tally->floor);

@@ -32,6 +32,12 @@ typedef struct topk_victims
 	topk_victim queue[];
 } topk_victims;
 
+static inline size_t
+topk_victims_bytes(uint32_t slots)
+{
+	return sizeof(topk_victims) + ((size_t) slots + 1) * sizeof(topk_victim);
+}
+
 /* The slow half of topk_take_victim(). */
 extern uint32_t topk_search_victim(topk_tally *tally);
 

@@ -46,6 +46,10 @@ typedef struct topk_tally
 extern void topk_tally_init(topk_tally *tally, topk_rule rule,
 							uint32_t capacity, uint8_t key_growth);
 extern void topk_tally_free(topk_tally *tally);
+extern void topk_tally_copy(topk_tally *to, const topk_tally *from);
+
+/* The memory that it has allocated. */
+extern size_t topk_tally_bytes(const topk_tally *tally);
 
 /* Unsorted and uncut. It borrows the keys until the tally next changes. */
 extern topk_draft topk_tally_draft(const topk_tally *tally);

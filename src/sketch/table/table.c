@@ -69,6 +69,34 @@ topk_table_free(topk_table *table)
 }
 
 void
+topk_table_copy(topk_table *to, const topk_table *from)
+{
+	size_t used = (size_t) from->used + 1;
+	size_t room = counter_room(from);
+	size_t index_bytes = index_slots(from) * sizeof(uint32_t);
+
+	*to = *from;
+	to->counters = topk_copy_block(from->counters, used * sizeof(topk_counter),
+								   room * sizeof(topk_counter));
+	to->keys = topk_copy_block(from->keys, from->counters[from->used].key_end,
+							   from->key_room);
+	to->index = topk_copy_block(from->index, index_bytes, index_bytes);
+	if (from->baselines)
+		to->baselines = topk_copy_block(
+			from->baselines, used * sizeof(uint64_t), room * sizeof(uint64_t));
+}
+
+size_t
+topk_table_bytes(const topk_table *table)
+{
+	size_t counter_bytes =
+		sizeof(topk_counter) + (table->baselines ? sizeof(uint64_t) : 0);
+
+	return counter_room(table) * counter_bytes + table->key_room +
+		   index_slots(table) * sizeof(uint32_t);
+}
+
+void
 topk_table_need_baselines(topk_table *table, uint64_t baseline)
 {
 	if (table->baselines)

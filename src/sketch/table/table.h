@@ -56,6 +56,11 @@ typedef struct topk_probe
 extern void topk_table_init(topk_table *table, topk_hashing hashing);
 extern void topk_table_free(topk_table *table);
 
+extern void topk_table_copy(topk_table *to, const topk_table *from);
+
+/* The memory that it has allocated. */
+extern size_t topk_table_bytes(const topk_table *table);
+
 /* Gives the table baselines if it has none, all with this value. */
 extern void topk_table_need_baselines(topk_table *table, uint64_t baseline);
 

@@ -1,0 +1,43 @@
+-- Many lookups in one sketch, which get an index.
+\ir begin.psql
+
+CREATE TABLE keys AS SELECT i, md5(i::text) AS key FROM generate_series(1, 3000) i;
+CREATE TABLE sketches (id int, s topk, squeezed topk);
+ALTER TABLE sketches ALTER squeezed SET STORAGE main;
+
+-- The sketches of each size have the same length, total and error. Only their keys differ.
+INSERT INTO sketches SELECT 10 * size + part, s, s
+FROM unnest('{3,90,900}'::int[]) size, generate_series(0, 2) part,
+     LATERAL (SELECT topk_agg(key, 100, 1 + i / 3 % 2) FROM keys WHERE i % 3 = part AND i BETWEEN 6 AND 5 + 6 * (size / 2)) t (s);
+
+SET enable_hashjoin = off;
+SELECT is(answer_of(format('SELECT id, key, topk_count(%1$s, key), (topk_bounds(%1$s, key)).* FROM (TABLE sketches OFFSET 0) t,
+                            LATERAL (SELECT * FROM keys WHERE i < 300 + id - id OFFSET 0) k', sketch)),
+          answer_of('SELECT id, key, coalesce(count, 0) a, coalesce(lower_bound, 0) b, coalesce(count, 0) c
+                     FROM sketches CROSS JOIN (SELECT key FROM keys WHERE i < 300) k LEFT JOIN LATERAL topk_list(s) USING (key)'),
+          'one sketch after another: ' || sketch)
+FROM unnest(ARRAY['s', 'squeezed', 'topk_forget(s, ''none'')']) sketch;
+
+CREATE FUNCTION count_while_adding() RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+  sketch topk := (SELECT s FROM sketches WHERE id = 9000);
+  seen bigint := 0;
+BEGIN
+  FOR i IN 1..100 LOOP
+    seen := seen + topk_count(sketch, 'new');
+    IF i % 10 = 0 THEN sketch := topk_add(sketch, 'new'); END IF;
+  END LOOP;
+  RETURN seen;
+END $$;
+SELECT is(count_while_adding(), 450::bigint, 'a variable that changes between calls');
+
+SELECT is(sum(topk_count((SELECT topk_agg(key::uuid) FROM keys WHERE i <= 500), upper(key))), 500::numeric,
+          'text is still read by the kind')
+FROM keys;
+
+CREATE FUNCTION buffers(lookups int) RETURNS int
+RETURN substring(plan_of(format('(ANALYZE, BUFFERS) SELECT sum(topk_count((SELECT s FROM sketches WHERE id = 9000), i::text))
+                                 FROM generate_series(1, %s) i', lookups)) FROM 'shared hit=(\d+)')::int;
+SELECT is(buffers(5000), buffers(50), 'more lookups read no more');
+
+\ir end.psql
