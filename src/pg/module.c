@@ -1,13 +1,25 @@
-/* The server as the core's host: memory contexts, randomness, interrupts. */
+/* Loading the library, and the server as the core's host. */
 #include "postgres.h"
 
 #include "fmgr.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "pg/scan/hook.h"
 #include "pg/varlena.h"
 
 PG_MODULE_MAGIC;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the server calls it by this name.
+ */
+extern PGDLLEXPORT void _PG_init(void);
+
+void
+_PG_init(void)
+{
+	topk_install_planner_hook();
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* The largest sketches' counters pass 1 GB, though their frames do not. */
 void *

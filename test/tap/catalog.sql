@@ -1,4 +1,4 @@
--- What the planner and the catalogs are told.
+-- What the catalogs say, and the row estimates.
 \ir begin.psql
 
 CREATE TABLE rollup AS SELECT topk_empty(0.01) AS s;
@@ -7,18 +7,9 @@ ANALYZE rollup;
 SELECT matches(plan_of('SELECT * FROM rollup, ' || call), format('Function Scan.* rows=%s ', estimate), call) FROM (VALUES
   ('topk_list(s, 37)', 37), ('topk_list_bytes(s, 3)', 3), ('topk_list(n => 5, sketch => s)', 5),
   ('topk_changes(s, s, 21)', 21), ('topk_frequent(s, 0.002)', 50), ('topk_frequent(s, 0)', 10),
+  ('topk_list(s, 4, NULL::int)', 4), ('topk_list(s, NULL, NULL::int)', 1000), ('topk_frequent(s, 0.002, 1)', 50),
   ('topk_list(s)', 1000), ('topk_list(s, topk_size(s))', 10), (format('topk_list(%L)', words('a b c')), 3)
 ) t (call, estimate);
-
-CREATE TABLE hits AS SELECT i % 24 AS hour, skewed_key(1000) AS url FROM generate_series(1, 300000) i;
-ANALYZE hits;
-RESET ALL;
-SET max_parallel_workers_per_gather = 2;
-SELECT matches(plan_of('SELECT topk_agg(url, 0.001) FROM hits'), 'Partial Aggregate', 'a big table gets workers');
-SELECT matches(plan_of('SELECT topk_agg(url, 0.001) FROM hits GROUP BY hour'), 'HashAggregate', 'a few groups are hashed');
-SET work_mem = '4MB';
-SELECT doesnt_match(plan_of('(ANALYZE) SELECT topk_agg(url, 0.001) FROM hits GROUP BY url'), 'Batches: 1 ',
-                    'a thousand are not all kept in memory');
 
 CREATE VIEW members AS
 SELECT classid, objid, pg_describe_object(classid, objid, 0) AS name FROM pg_depend

@@ -2,6 +2,8 @@
 -- its rows and their order, so most of these must give the very same bytes.
 \ir begin.psql
 
+SET topk.enable_page_scan = off;
+
 CREATE TABLE events (id int, region int, key text) PARTITION BY LIST (region);
 SELECT format('CREATE TABLE events_%1$s PARTITION OF events FOR VALUES IN (%1$s)', r) FROM generate_series(0, 2) r \gexec
 INSERT INTO events SELECT i, (i - 1) / 400, skewed_key(1000) FROM generate_series(1, 1200) i;

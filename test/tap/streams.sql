@@ -20,7 +20,7 @@ FROM queries;
 
 CALL use_workers(3);
 SELECT matches(plan_of(format('(ANALYZE) SELECT %s FROM stream', call)),
-               'Finalize Aggregate.*Workers Launched: [1-3].*Partial Aggregate', 'a parallel plan')
+               'Finalize Aggregate.*Workers Launched: [1-3].*TopkPageScan', 'a parallel plan')
 FROM queries;
 
 -- The last three leave some workers, or all, with no row.

@@ -1,0 +1,211 @@
+/*
+ * Hashed plans for a GROUP BY on buckets of time.
+ *
+ * The planner expects date_trunc('hour', at) to have as many values as `at`
+ * has, which is one for each row. So it sorts the whole table instead of
+ * hashing a few groups. We estimate the buckets from the column's histogram,
+ * and offer hashed paths for that many. They still have to win on cost.
+ */
+#include "postgres.h"
+
+#include <math.h>
+
+#include "catalog/pg_statistic.h"
+#include "catalog/pg_type.h"
+#include "nodes/nodeFuncs.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/pathnode.h"
+#include "optimizer/prep.h"
+#include "parser/scansup.h"
+#include "utils/builtins.h"
+#include "utils/datetime.h"
+#include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
+#include "utils/selfuncs.h"
+
+#include "pg/scan/hook.h"
+#include "pg/scan/versions.h"
+
+/* In days. A unit that is missing here gets the planner's own estimate. */
+static const struct
+{
+	int unit;
+	double days;
+} unit_lengths[] = {
+	{DTK_MINUTE, 1.0 / (HOURS_PER_DAY * MINS_PER_HOUR)},
+	{DTK_HOUR, 1.0 / HOURS_PER_DAY},
+	{DTK_DAY, 1},
+	{DTK_WEEK, 7},
+	{DTK_MONTH, DAYS_PER_MONTH},
+	{DTK_QUARTER, 3 * DAYS_PER_MONTH},
+	{DTK_YEAR, DAYS_PER_YEAR},
+};
+
+static double
+days_in_unit(Datum name)
+{
+	char *spelled = TextDatumGetCString(name);
+	int unit;
+
+	if (DecodeUnits(
+			0, downcase_truncate_identifier(spelled, strlen(spelled), false),
+			&unit) != UNITS)
+		return 0;
+	for (size_t i = 0; i < lengthof(unit_lengths); i++)
+		if (unit_lengths[i].unit == unit)
+			return unit_lengths[i].days;
+	return 0;
+}
+
+/* The length of the buckets that a call makes, in days, or else 0. */
+static double
+days_in_bucket(PlannerInfo *root, const FuncExpr *call)
+{
+	if (call->funcid == F_DATE_TIMESTAMP || call->funcid == F_DATE_TIMESTAMPTZ)
+		return 1;
+	if (call->args == NIL)
+		return 0;
+
+	Const *first =
+		(Const *) estimate_expression_value(root, linitial(call->args));
+
+	if (!IsA(first, Const) || first->constisnull)
+		return 0;
+	switch (call->funcid)
+	{
+		case F_DATE_TRUNC_TEXT_TIMESTAMP:
+		case F_DATE_TRUNC_TEXT_TIMESTAMPTZ:
+		case F_DATE_TRUNC_TEXT_TIMESTAMPTZ_TEXT:
+		case F_EXTRACT_TEXT_TIMESTAMP:
+		case F_EXTRACT_TEXT_TIMESTAMPTZ:
+		case F_DATE_PART_TEXT_TIMESTAMP:
+		case F_DATE_PART_TEXT_TIMESTAMPTZ:
+			return days_in_unit(first->constvalue);
+		case F_DATE_BIN_INTERVAL_TIMESTAMP_TIMESTAMP:
+		case F_DATE_BIN_INTERVAL_TIMESTAMPTZ_TIMESTAMPTZ:
+			return DatumGetIntervalP(first->constvalue)->day +
+				   (double) DatumGetIntervalP(first->constvalue)->time /
+					   USECS_PER_DAY;
+		default:
+			return 0;
+	}
+}
+
+/*
+ * Each step of the histogram has the same share of the rows, and cannot have
+ * more buckets than rows. That keeps a stray date from inflating the estimate.
+ */
+static double
+buckets_in_histogram(const AttStatsSlot *bounds, double days, double rows)
+{
+	double buckets = 1;
+
+	for (int i = 1; i < bounds->nvalues; i++)
+	{
+		double span = (double) DatumGetTimestamp(bounds->values[i]) -
+					  (double) DatumGetTimestamp(bounds->values[i - 1]);
+
+		buckets +=
+			Min(span / USECS_PER_DAY / days, rows / (bounds->nvalues - 1));
+	}
+	return ceil(buckets);
+}
+
+/* The number of values of a grouping expression, or 0 if we cannot tell. */
+static double
+estimate_buckets(PlannerInfo *root, Node *expression)
+{
+	double days = IsA(expression, FuncExpr)
+					  ? days_in_bucket(root, (FuncExpr *) expression)
+					  : 0;
+	List *columns = pull_var_clause(expression, PVC_RECURSE_PLACEHOLDERS);
+	VariableStatData column;
+	AttStatsSlot bounds;
+	double buckets = 0;
+
+	if (days <= 0 || list_length(columns) != 1)
+		return 0;
+	examine_variable(root, linitial(columns), 0, &column);
+
+	Oid type = getBaseType(column.atttype);
+
+	if ((type == TIMESTAMPOID || type == TIMESTAMPTZOID) && column.rel &&
+		HeapTupleIsValid(column.statsTuple) &&
+		get_attstatsslot(&bounds, column.statsTuple, STATISTIC_KIND_HISTOGRAM,
+						 InvalidOid, ATTSTATSSLOT_VALUES))
+	{
+		buckets = buckets_in_histogram(&bounds, days, column.rel->tuples);
+		free_attstatsslot(&bounds);
+	}
+	ReleaseVariableStats(column);
+	return buckets;
+}
+
+/* Returns 0 unless we know better than the planner. */
+static double
+estimate_groups(const topk_aggregation *query, double rows)
+{
+	PlannerInfo *root = query->root;
+	List *all = get_sortgrouplist_exprs(TOPK_GROUP_CLAUSE(root),
+										query->extra->targetList);
+	List *others = NIL;
+	double groups = 1;
+	ListCell *cell;
+
+	foreach(cell, all)
+	{
+		double buckets = estimate_buckets(root, lfirst(cell));
+
+		if (buckets > 0)
+			groups *= buckets;
+		else
+			others = lappend(others, lfirst(cell));
+	}
+	if (list_length(others) == list_length(all))
+		return 0;
+	groups *= estimate_num_groups(root, others, rows, NULL, NULL);
+	return groups < estimate_num_groups(root, all, rows, NULL, NULL) ? groups
+																	 : 0;
+}
+
+static Path *
+hash_path(const topk_aggregation *query, RelOptInfo *relation, Path *input,
+		  AggSplit split, const AggClauseCosts *costs, double groups)
+{
+	return (Path *) create_agg_path(
+		query->root, relation, input, relation->reltarget, AGG_HASHED, split,
+		TOPK_GROUP_CLAUSE(query->root),
+		relation == query->output ? (List *) query->extra->havingQual : NIL,
+		costs, groups);
+}
+
+void
+topk_add_hashed_paths(const topk_aggregation *query)
+{
+	GroupPathExtraData *extra = query->extra;
+	RelOptInfo *output = query->output;
+	Path *input = query->input->cheapest_total_path;
+	double groups = extra->flags & GROUPING_CAN_USE_HASH
+						? estimate_groups(query, input->rows)
+						: 0;
+	AggClauseCosts costs = {0};
+
+	if (groups == 0)
+		return;
+	get_agg_clause_costs(query->root, AGGSPLIT_SIMPLE, &costs);
+	add_path(output,
+			 hash_path(query, output, input, AGGSPLIT_SIMPLE, &costs, groups));
+	if (!topk_can_run_in_parallel(query))
+		return;
+
+	Path *partial =
+		hash_path(query,
+				  fetch_upper_rel(query->root, UPPERREL_PARTIAL_GROUP_AGG,
+								  output->relids),
+				  linitial(query->input->partial_pathlist),
+				  AGGSPLIT_INITIAL_SERIAL, &extra->agg_partial_costs, groups);
+
+	add_path(output, hash_path(query, output, topk_gather(query, partial),
+							   AGGSPLIT_FINAL_DESERIAL, &extra->agg_final_costs,
+							   groups));
+}

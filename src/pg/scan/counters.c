@@ -1,0 +1,227 @@
+/*
+ * Both ways follow the transition function: a row with a NULL key or with no
+ * weight is skipped, and the sizing is checked on the rows that count.
+ */
+#include "postgres.h"
+
+#include "executor/executor.h"
+#include "nodes/makefuncs.h"
+#include "nodes/nodeFuncs.h"
+
+#include "pg/errors.h"
+#include "pg/keys/input.h"
+#include "pg/scan/counters.h"
+
+static bool
+is_true(const Expr *expression)
+{
+	const Const *constant = (const Const *) expression;
+
+	return IsA(constant, Const) && !constant->constisnull &&
+		   DatumGetBool(constant->constvalue);
+}
+
+void
+topk_counter_init(topk_scan_counter *counter, const Aggref *call,
+				  List *expressions, PlanState *node, MemoryContext context)
+{
+	*counter = (topk_scan_counter){.role = topk_role_of(call),
+								   .collation = call->inputcollid,
+								   .context = context};
+	for (int i = 0; i < Min(list_length(expressions), TOPK_EXPRESSIONS); i++)
+	{
+		if (i == TOPK_FILTER && is_true(linitial(expressions)))
+			continue;
+		counter->expressions[i] = list_nth(expressions, i);
+		counter->compiled[i] = ExecInitExpr(counter->expressions[i], node);
+	}
+}
+
+NullableDatum
+topk_counter_finish(topk_scan_counter *counter)
+{
+	NullableDatum partial = {.isnull = true};
+
+	if (counter->role == TOPK_COUNT_STAR)
+		partial = (NullableDatum){Int64GetDatum(counter->rows)};
+	else if (counter->state)
+		partial = (NullableDatum){topk_state_to_partial(counter->state)};
+	counter->state = NULL;
+	counter->rows = 0;
+	return partial;
+}
+
+/* What an argument is when the call does not have it. */
+static NullableDatum
+default_of(int place)
+{
+	return (NullableDatum){place == TOPK_SIZING ? Float8GetDatum(TOPK_DEFAULT_N)
+												: Int64GetDatum(1)};
+}
+
+static topk_state *
+state_for(topk_scan_counter *counter, NullableDatum sizing)
+{
+	bool is_slots = counter->role == TOPK_SPACE_SAVING_AGG;
+	topk_state *state = counter->state;
+
+	if (state && topk_has_sizing(state, sizing, is_slots))
+		return state;
+
+	MemoryContext previous = MemoryContextSwitchTo(counter->context);
+	topk_codec *codec = topk_codec_for_expression(
+		(Node *) counter->expressions[TOPK_KEY], counter->collation);
+
+	counter->state = topk_state_for_row(state, sizing, is_slots, codec);
+	MemoryContextSwitchTo(previous);
+	return counter->state;
+}
+
+TOPK_INLINE NullableDatum
+evaluate(const topk_scan_counter *counter, int place, ExprContext *context)
+{
+	NullableDatum result = default_of(place);
+
+	if (counter->compiled[place])
+		result.value =
+			ExecEvalExpr(counter->compiled[place], context, &result.isnull);
+	return result;
+}
+
+void
+topk_counter_add_row(topk_scan_counter *counter, ExprContext *context)
+{
+	NullableDatum passes = evaluate(counter, TOPK_FILTER, context);
+
+	if (counter->compiled[TOPK_FILTER] &&
+		(passes.isnull || !DatumGetBool(passes.value)))
+		return;
+	if (counter->role == TOPK_COUNT_STAR)
+	{
+		counter->rows++;
+		return;
+	}
+
+	NullableDatum key = evaluate(counter, TOPK_KEY, context);
+	NullableDatum sizing = evaluate(counter, TOPK_SIZING, context);
+	NullableDatum given = evaluate(counter, TOPK_WEIGHT, context);
+	uint64 weight = key.isnull ? 0 : topk_weight_of(given);
+
+	if (weight > 0)
+		topk_state_add(state_for(counter, sizing), key.value, weight);
+}
+
+topk_page_feed *
+topk_plan_page_feed(const topk_scan_counter *counter, topk_source *source)
+{
+	Expr *const *given = counter->expressions;
+	topk_page_feed *feed = palloc0(sizeof(*feed));
+	topk_operand *operands = feed->operands;
+	bool simple;
+
+	feed->conditions = topk_plan_conditions(
+		source, make_ands_implicit(given[TOPK_FILTER]), &simple);
+	if (counter->role == TOPK_COUNT_STAR)
+		return simple ? feed : NULL;
+	for (int place = TOPK_SIZING; place <= TOPK_WEIGHT; place++)
+		if (!given[place])
+			operands[place] =
+				(topk_operand){.evaluated = true, .value = default_of(place)};
+		else if (!topk_plan_constant(given[place], &operands[place]))
+			simple &= place == TOPK_WEIGHT &&
+					  topk_plan_column(source, given[place], &operands[place]);
+	return simple && topk_plan_column(source, given[TOPK_KEY],
+									  &operands[TOPK_KEY])
+			   ? feed
+			   : NULL;
+}
+
+/* Drops the rows that have no weight, and puts the others' weights in rows. */
+static void
+weigh(topk_operand *weight, topk_source *source, topk_selection *selection,
+	  topk_row *rows)
+{
+	int count = selection->count;
+
+	if (!weight->column)
+	{
+		uint64 each = topk_weight_of(topk_constant_value(source, weight));
+
+		for (int i = 0; i < count; i++)
+			rows[i].weight = each;
+		selection->count = each > 0 ? count : 0;
+		return;
+	}
+
+	int kept = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		int row = selection->rows[kept] = selection->rows[i];
+
+		rows[kept].weight =
+			topk_weight_of(topk_column_value(weight->column, row));
+		kept += rows[kept].weight > 0;
+	}
+	selection->count = kept;
+}
+
+/* The builder reads most keys where they lie in the page. */
+static void
+add_keys(topk_state *state, const topk_column *keys,
+		 const topk_selection *selection, topk_row *rows, ExprContext *context)
+{
+	topk_word words[MaxHeapTuplesPerPage];
+	topk_codec codec = *state->codec;
+	int count = selection->count;
+	int first_waiting = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		Datum datum = keys->values[selection->rows[i]];
+
+		if (likely(topk_key_is_at_hand(&codec, datum)))
+		{
+			topk_bytes key = topk_counted_key(&codec, datum, &words[i]);
+
+			rows[i].key = key.data;
+			rows[i].key_length = key.length;
+			continue;
+		}
+		topk_state_add_many(state, rows + first_waiting, i - first_waiting);
+		topk_state_add(state, datum, rows[i].weight);
+		ResetExprContext(context);
+		first_waiting = i + 1;
+	}
+	topk_state_add_many(state, rows + first_waiting, count - first_waiting);
+}
+
+void
+topk_counter_add_page(topk_scan_counter *counter, topk_page_feed *feed,
+					  topk_source *source, const topk_selection *page_rows)
+{
+	ExprContext *context = source->scan->ss.ps.ps_ExprContext;
+	const topk_column *keys = feed->operands[TOPK_KEY].column;
+	topk_selection selection = *page_rows;
+	topk_row rows[MaxHeapTuplesPerPage];
+
+	topk_apply_conditions(source, feed->conditions, &selection);
+	if (counter->role == TOPK_COUNT_STAR)
+	{
+		counter->rows += selection.count;
+		return;
+	}
+	topk_select_nulls(keys, false, &selection);
+	if (selection.count > 0)
+		weigh(&feed->operands[TOPK_WEIGHT], source, &selection, rows);
+	if (selection.count == 0)
+		return;
+
+	topk_state *state = state_for(
+		counter, topk_constant_value(source, &feed->operands[TOPK_SIZING]));
+	MemoryContext previous =
+		MemoryContextSwitchTo(context->ecxt_per_tuple_memory);
+
+	add_keys(state, keys, &selection, rows, context);
+	MemoryContextSwitchTo(previous);
+}

@@ -1,0 +1,41 @@
+/*
+ * All that the planner hook and the page scan need to know of PostgreSQL's
+ * major versions.
+ *
+ * Headers can also be of a newer minor release than the server. So this folder
+ * avoids inline functions that have gained calls there, such as heap_getattr().
+ */
+#ifndef TOPK_SCAN_VERSIONS_H
+#define TOPK_SCAN_VERSIONS_H
+
+#if PG_VERSION_NUM >= 150000
+#define TOPK_RESERVE_SETTINGS(prefix) MarkGUCPrefixReserved(prefix)
+#else
+#define TOPK_RESERVE_SETTINGS(prefix) EmitWarningsOnPlaceholders(prefix)
+#endif
+
+#if PG_VERSION_NUM >= 160000
+#define TOPK_GROUP_CLAUSE(root) ((root)->processed_groupClause)
+#define TOPK_TUPLES_RETURNED(statistics) ((statistics)->counts.tuples_returned)
+#else
+#define TOPK_GROUP_CLAUSE(root) ((root)->parse->groupClause)
+#define TOPK_TUPLES_RETURNED(statistics)                                       \
+	((statistics)->t_counts.t_tuples_returned)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define TOPK_COPY_DISABLED_NODES(to, from)                                     \
+	((to)->disabled_nodes = (from)->disabled_nodes)
+#else
+#define TOPK_COPY_DISABLED_NODES(to, from) ((void) 0)
+#endif
+
+#if PG_VERSION_NUM >= 190000
+#define TOPK_BEGIN_SCAN(relation, snapshot)                                    \
+	table_beginscan(relation, snapshot, 0, NULL, 0)
+#else
+#define TOPK_BEGIN_SCAN(relation, snapshot)                                    \
+	table_beginscan(relation, snapshot, 0, NULL)
+#endif
+
+#endif

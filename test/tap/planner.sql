@@ -1,0 +1,37 @@
+-- Plans for rollups, at default settings.
+\ir begin.psql
+RESET ALL;
+SET jit = off;
+
+CREATE TABLE hits AS
+SELECT timestamptz '2027-01-01' + i * interval '1 s' AS at, timestamp '2027-01-01' + i * interval '1 s' AS local, i % 3 AS site,
+       skewed_key(1000) AS url
+FROM generate_series(1, 300000) i;
+INSERT INTO hits VALUES ('infinity', '1970-01-01', 0, 'stray');
+ANALYZE hits;
+
+CREATE FUNCTION groups_expected(query text) RETURNS int RETURN substring(plan_of(query) FROM 'rows=(\d+)')::int;
+
+SET max_parallel_workers_per_gather = 0;
+SELECT matches(plan_of(query), '^HashAggregate', bucket),
+       ok(groups_expected(query) BETWEEN groups * 0.9 AND groups + 3100 * (1 + 2 * (bucket ~ 'site')::int), 'with about the right number of groups')
+FROM (VALUES ($$date_trunc('hour', at)$$, 84), ($$date_trunc('DAYS', local)$$, 4), ('at::date', 4), ('local::date, site', 12),
+             ($$date_bin('15 min', at, '2000-01-01')$$, 334), ($$date_trunc('day', at AT TIME ZONE 'Asia/Tokyo')$$, 4)) t (bucket, groups),
+     format('SELECT topk_agg(url) FROM hits GROUP BY %s', bucket) query \g (fieldsep='\n')
+
+SELECT cmp_ok(groups_expected($$SELECT count(url) FROM hits GROUP BY date_trunc('hour', at)$$), '>', 250000,
+              'a query without topk is left alone');
+SELECT cmp_ok(groups_expected($$SELECT topk_agg(url) FROM hits GROUP BY date_trunc('second', at)$$), '>', 250000,
+              'and so is one with very many groups');
+
+DELETE FROM hits WHERE url = 'stray';
+ANALYZE hits;
+SET max_parallel_workers_per_gather = 2;
+\set rollup 'SELECT date_trunc(''hour'', at), topk_total(topk_agg(url)), count(*) FROM hits GROUP BY 1 HAVING min(site) = 0'
+SELECT is(groups_expected($$SELECT topk_agg(url) FROM hits GROUP BY date_trunc('hour', at)$$), 85, 'a tidy column gets a close estimate');
+SELECT matches(plan_of(:'rollup'), 'Gather.*Partial HashAggregate', 'a big table gets workers');
+SELECT is(answer_of(:'rollup'), answer_of($$SELECT date_trunc('hour', at), count(url) a, count(*) FROM hits GROUP BY 1 HAVING min(site) = 0$$),
+          'and the right groups');
+SELECT matches(plan_of('SELECT topk_agg(url) FROM hits'), 'Gather.*TopkPageScan', 'without GROUP BY too');
+
+\ir end.psql
