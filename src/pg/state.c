@@ -79,11 +79,12 @@ topk_state_add(topk_state *state, Datum datum, uint64 weight)
 }
 
 void
-topk_state_add_many(topk_state *state, topk_row *rows, size_t count)
+topk_state_add_many(topk_state *state, topk_row *rows, size_t count,
+					topk_bytes ahead)
 {
 	TOPK_ASSERT(!state->account);
 	if (count > 0)
-		topk_check(topk_builder_add_many(&state->builder, rows, count));
+		topk_check(topk_builder_add_many(&state->builder, rows, count, ahead));
 }
 
 /* A kind changes at most twice: from text to another, and from that to mixed.

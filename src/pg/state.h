@@ -58,8 +58,8 @@ extern topk_state *topk_state_for_partial(topk_state *state,
 extern void topk_state_add(topk_state *state, Datum key, uint64 weight);
 
 /* Takes keys in their counted form. The state must have no account. */
-extern void topk_state_add_many(topk_state *state, topk_row *rows,
-								size_t count);
+extern void topk_state_add_many(topk_state *state, topk_row *rows, size_t count,
+								topk_bytes ahead);
 
 extern void topk_state_merge(topk_state *state, const topk_partial *partial);
 

@@ -105,7 +105,8 @@ topk_builder_add(topk_builder *builder, topk_bytes key, uint64_t weight)
 }
 
 topk_status
-topk_builder_add_many(topk_builder *builder, topk_row *rows, size_t count)
+topk_builder_add_many(topk_builder *builder, topk_row *rows, size_t count,
+					  topk_bytes ahead)
 {
 	TOPK_ASSERT(can_count(builder));
 
@@ -113,7 +114,7 @@ topk_builder_add_many(topk_builder *builder, topk_row *rows, size_t count)
 
 	return topk_failed(status)
 			   ? status
-			   : topk_tally_add_many(&builder->tally, rows, count);
+			   : topk_tally_add_many(&builder->tally, rows, count, ahead);
 }
 
 topk_status

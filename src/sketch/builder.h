@@ -50,9 +50,12 @@ extern size_t topk_builder_bytes(const topk_builder *builder);
 extern topk_status topk_builder_add(topk_builder *builder, topk_bytes key,
 									uint64_t weight);
 
-/* Counts rows in their order, and uses the array as scratch space. */
+/*
+ * Counts rows in their order, and uses the array as scratch space. Meanwhile it
+ * prefetches `ahead`, which is memory that the caller expects to need next.
+ */
 extern topk_status topk_builder_add_many(topk_builder *builder, topk_row *rows,
-										 size_t count);
+										 size_t count, topk_bytes ahead);
 
 /* Merges a sketch, or the result of topk_builder_finish_partial(). */
 extern topk_status topk_builder_merge(topk_builder *builder,

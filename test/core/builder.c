@@ -70,8 +70,9 @@ test_overflow_is_refused(uint64_t random)
 	for (uint64_t i = 0; i <= random; i++)
 		rows[i] = (topk_row){key.data, key.length, 0, TOPK_MAX_TOTAL};
 	topk_builder_init(&builder, TOPK_RULE_FREQUENT_ITEMS, TOPK_MIN_CAPACITY, 0);
-	REQUIRE(topk_builder_add_many(&builder, rows, random + 1).code ==
-			TOPK_TOTAL_OVERFLOW);
+	REQUIRE(
+		topk_builder_add_many(&builder, rows, random + 1, TOPK_NO_BYTES).code ==
+		TOPK_TOTAL_OVERFLOW);
 	SUCCEEDS(topk_builder_add(&builder, key, TOPK_MAX_TOTAL));
 	REQUIRE(topk_builder_add(&builder, key, 1).code == TOPK_TOTAL_OVERFLOW);
 	topk_builder_free(&builder);

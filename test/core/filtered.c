@@ -50,11 +50,11 @@ build(uint32_t slots, feeding way)
 	memcpy(rows, made.rows, sizeof(rows));
 	topk_builder_init(&builder, TOPK_RULE_FILTERED, slots, 0);
 	if (way == THROUGH_ADD_MANY)
-		SUCCEEDS(topk_builder_add_many(&builder, rows, ROWS));
+		SUCCEEDS(topk_builder_add_many(&builder, rows, ROWS, TOPK_NO_BYTES));
 	for (topk_row *row = rows; way != THROUGH_ADD_MANY && row < rows + ROWS;
 		 row++)
 		SUCCEEDS(way == ONE_AT_A_TIME
-					 ? topk_builder_add_many(&builder, row, 1)
+					 ? topk_builder_add_many(&builder, row, 1, TOPK_NO_BYTES)
 					 : topk_builder_add(&builder,
 										(topk_bytes){row->key, KEY_BYTES},
 										row->weight));

@@ -21,6 +21,12 @@ test_bytes_match_libc(uint64_t random)
 			original[i] = (uint8_t) random_next(&random);
 		topk_bytes_copy(copy, a);
 		REQUIRE(memcmp(original, copy, length) == 0 && topk_bytes_equal(a, b));
+
+		uint8_t *padded = topk_host_allocate(length + TOPK_COPY_PADDING);
+
+		topk_bytes_copy_padded(padded, a);
+		REQUIRE(memcmp(original, padded, length) == 0);
+		free(padded);
 		for (size_t i = 0; i < length; i++)
 		{
 			const uint8_t *secret = topk_host_secret()->fast;

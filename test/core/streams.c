@@ -82,10 +82,12 @@ stream_feed(const stream *rows, topk_builder *builder, feeding way)
 		if (way == THROUGH_ADD)
 			SUCCEEDS(topk_builder_add(builder, key, many[i].weight));
 		if (way == ONE_AT_A_TIME)
-			SUCCEEDS(topk_builder_add_many(builder, &many[i], 1));
+			SUCCEEDS(
+				topk_builder_add_many(builder, &many[i], 1, TOPK_NO_BYTES));
 	}
 	if (way == THROUGH_ADD_MANY)
-		SUCCEEDS(topk_builder_add_many(builder, many, rows->length));
+		SUCCEEDS(
+			topk_builder_add_many(builder, many, rows->length, TOPK_NO_BYTES));
 }
 
 topk_bytes

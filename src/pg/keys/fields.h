@@ -20,7 +20,7 @@ topk_append_field(StringInfo counted, topk_codec *codec, Datum datum,
 	topk_word word;
 	topk_bytes field =
 		is_null ? TOPK_NO_BYTES : topk_counted_key(codec, datum, &word);
-	int most_bytes = 1 + sizeof(uint32) + field.length;
+	int most_bytes = 1 + sizeof(uint32) + field.length + TOPK_COPY_PADDING;
 
 	if (unlikely(most_bytes >= counted->maxlen - counted->len))
 		enlargeStringInfo(counted, most_bytes);
@@ -33,7 +33,7 @@ topk_append_field(StringInfo counted, topk_codec *codec, Datum datum,
 		topk_store_32(at, field.length);
 		at += sizeof(uint32);
 	}
-	topk_bytes_copy(at, field);
+	topk_bytes_copy_padded(at, field);
 	counted->len = at + field.length - (uint8 *) counted->data;
 }
 

@@ -48,7 +48,7 @@ refuse_silent_casts_in_window(WindowAggState *window, Oid transition)
 {
 	ListCell *cell;
 
-	foreach(cell, window->funcs)
+	foreach (cell, window->funcs)
 	{
 		WindowFunc *call = lfirst_node(WindowFuncExprState, cell)->wfunc;
 

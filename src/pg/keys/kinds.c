@@ -157,7 +157,7 @@ converts(kind_tree *from, kind_tree *to)
 		return false;
 	if (from->shape == SCALAR)
 		return can_coerce_type(1, &from->type, &to->type, COERCION_IMPLICIT);
-	forboth(from_part, from->parts, to_part, to->parts)
+	forboth (from_part, from->parts, to_part, to->parts)
 	{
 		if (!converts(lfirst(from_part), lfirst(to_part)))
 			return false;

@@ -78,7 +78,8 @@ replay_records(void *builder, topk_bytes records)
 		at = body.data + body.length;
 		if (count == lengthof(rows) || (count > 0 && at == end))
 		{
-			topk_check(topk_builder_add_many(builder, rows, count));
+			topk_check(
+				topk_builder_add_many(builder, rows, count, TOPK_NO_BYTES));
 			count = 0;
 		}
 	}

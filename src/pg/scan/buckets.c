@@ -152,7 +152,7 @@ estimate_groups(const topk_aggregation *query, double rows)
 	double groups = 1;
 	ListCell *cell;
 
-	foreach(cell, all)
+	foreach (cell, all)
 	{
 		double buckets = estimate_buckets(root, lfirst(cell));
 

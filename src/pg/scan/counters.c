@@ -4,13 +4,19 @@
  */
 #include "postgres.h"
 
+#include "catalog/objectaccess.h"
+#include "catalog/pg_proc.h"
 #include "executor/executor.h"
+#include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "utils/acl.h"
+#include "utils/lsyscache.h"
 
 #include "pg/errors.h"
 #include "pg/keys/input.h"
 #include "pg/scan/counters.h"
+#include "pg/scan/versions.h"
 
 static bool
 is_true(const Expr *expression)
@@ -21,13 +27,27 @@ is_true(const Expr *expression)
 		   DatumGetBool(constant->constvalue);
 }
 
+/* As the Aggregate node would. */
+static void
+check_permission(Oid aggregate)
+{
+	AclResult result = TOPK_CHECK_EXECUTE(aggregate, GetUserId());
+
+	if (result != ACLCHECK_OK)
+		aclcheck_error(result, OBJECT_AGGREGATE, get_func_name(aggregate));
+	InvokeFunctionExecuteHook(aggregate);
+}
+
 void
 topk_counter_init(topk_scan_counter *counter, const Aggref *call,
 				  List *expressions, PlanState *node, MemoryContext context)
 {
-	*counter = (topk_scan_counter){.role = topk_role_of(call),
-								   .collation = call->inputcollid,
-								   .context = context};
+	check_permission(call->aggfnoid);
+	*counter =
+		(topk_scan_counter){.role = topk_role_of(call),
+							.partial = DO_AGGSPLIT_SKIPFINAL(call->aggsplit),
+							.collation = call->inputcollid,
+							.context = context};
 	for (int i = 0; i < Min(list_length(expressions), TOPK_EXPRESSIONS); i++)
 	{
 		if (i == TOPK_FILTER && is_true(linitial(expressions)))
@@ -40,15 +60,17 @@ topk_counter_init(topk_scan_counter *counter, const Aggref *call,
 NullableDatum
 topk_counter_finish(topk_scan_counter *counter)
 {
-	NullableDatum partial = {.isnull = true};
+	NullableDatum result = {.isnull = true};
 
 	if (counter->role == TOPK_COUNT_STAR)
-		partial = (NullableDatum){Int64GetDatum(counter->rows)};
+		result = (NullableDatum){Int64GetDatum(counter->rows)};
 	else if (counter->state)
-		partial = (NullableDatum){topk_state_to_partial(counter->state)};
+		result = (NullableDatum){counter->partial
+									 ? topk_state_to_partial(counter->state)
+									 : topk_state_to_sketch(counter->state)};
 	counter->state = NULL;
 	counter->rows = 0;
-	return partial;
+	return result;
 }
 
 /* What an argument is when the call does not have it. */
@@ -169,9 +191,9 @@ weigh(topk_operand *weight, topk_source *source, topk_selection *selection,
 /* The builder reads most keys where they lie in the page. */
 static void
 add_keys(topk_state *state, const topk_column *keys,
-		 const topk_selection *selection, topk_row *rows, ExprContext *context)
+		 const topk_selection *selection, topk_row *rows, topk_source *source)
 {
-	topk_word words[MaxHeapTuplesPerPage];
+	topk_word words[TOPK_MOST_ROWS];
 	topk_codec codec = *state->codec;
 	int count = selection->count;
 	int first_waiting = 0;
@@ -188,12 +210,15 @@ add_keys(topk_state *state, const topk_column *keys,
 			rows[i].key_length = key.length;
 			continue;
 		}
-		topk_state_add_many(state, rows + first_waiting, i - first_waiting);
+		topk_state_add_many(state, rows + first_waiting, i - first_waiting,
+							TOPK_NO_BYTES);
 		topk_state_add(state, datum, rows[i].weight);
-		ResetExprContext(context);
+		ResetExprContext(source->scan->ss.ps.ps_ExprContext);
 		first_waiting = i + 1;
 	}
-	topk_state_add_many(state, rows + first_waiting, count - first_waiting);
+	topk_state_add_many(state, rows + first_waiting, count - first_waiting,
+						source->reader.ahead);
+	source->reader.ahead = TOPK_NO_BYTES;
 }
 
 void
@@ -203,7 +228,7 @@ topk_counter_add_page(topk_scan_counter *counter, topk_page_feed *feed,
 	ExprContext *context = source->scan->ss.ps.ps_ExprContext;
 	const topk_column *keys = feed->operands[TOPK_KEY].column;
 	topk_selection selection = *page_rows;
-	topk_row rows[MaxHeapTuplesPerPage];
+	topk_row rows[TOPK_MOST_ROWS];
 
 	topk_apply_conditions(source, feed->conditions, &selection);
 	if (counter->role == TOPK_COUNT_STAR)
@@ -222,6 +247,6 @@ topk_counter_add_page(topk_scan_counter *counter, topk_page_feed *feed,
 	MemoryContext previous =
 		MemoryContextSwitchTo(context->ecxt_per_tuple_memory);
 
-	add_keys(state, keys, &selection, rows, context);
+	add_keys(state, keys, &selection, rows, source);
 	MemoryContextSwitchTo(previous);
 }

@@ -19,6 +19,7 @@ enum
 typedef struct topk_scan_counter
 {
 	topk_role role;
+	bool partial; /* whether its result is a partial state */
 	Oid collation;
 	Expr *expressions[TOPK_EXPRESSIONS];
 	ExprState *compiled[TOPK_EXPRESSIONS];
@@ -38,7 +39,7 @@ extern void topk_counter_init(topk_scan_counter *counter, const Aggref *call,
 							  List *expressions, PlanState *node,
 							  MemoryContext context);
 
-/* Returns the partial state, and leaves the counter as it was at the start. */
+/* Returns its result, and leaves the counter as it was at the start. */
 extern NullableDatum topk_counter_finish(topk_scan_counter *counter);
 
 /* The row is the scan tuple of the expression context. */

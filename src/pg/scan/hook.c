@@ -61,12 +61,11 @@ find_calls(Node *expression)
 	List *calls = NIL;
 	ListCell *cell;
 
-	foreach(cell,
-			pull_var_clause(expression,
-							PVC_INCLUDE_AGGREGATES | PVC_RECURSE_WINDOWFUNCS |
-								PVC_INCLUDE_PLACEHOLDERS)) if (IsA(lfirst(cell),
-																   Aggref))
-		calls = list_append_unique(calls, lfirst(cell));
+	foreach (cell, pull_var_clause(expression, PVC_INCLUDE_AGGREGATES |
+												   PVC_RECURSE_WINDOWFUNCS |
+												   PVC_INCLUDE_PLACEHOLDERS))
+		if (IsA(lfirst(cell), Aggref))
+			calls = list_append_unique(calls, lfirst(cell));
 	return calls;
 }
 
@@ -75,8 +74,9 @@ uses_topk(const topk_aggregation *query)
 {
 	ListCell *cell;
 
-	foreach(cell, query->calls) if (topk_role_of(lfirst(cell)) >=
-									TOPK_AGG) return true;
+	foreach (cell, query->calls)
+		if (topk_role_of(lfirst(cell)) >= TOPK_AGG)
+			return true;
 	return false;
 }
 

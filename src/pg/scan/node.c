@@ -118,9 +118,9 @@ plan_table(page_scan *self, const TupleTableSlot *slot)
 	const page_source *pages = NULL;
 	ListCell *cell;
 
-	foreach(cell, self->sources) if (((page_source *) lfirst(cell))
-										 ->scan->ss.ss_ScanTupleSlot == slot)
-		pages = lfirst(cell);
+	foreach (cell, self->sources)
+		if (((page_source *) lfirst(cell))->scan->ss.ss_ScanTupleSlot == slot)
+			pages = lfirst(cell);
 	if (!pages)
 		return NULL;
 	MemoryContextReset(self->table_context);
@@ -199,8 +199,8 @@ report_rows(const page_source *pages, int read, int passed)
 	if (!pages->scan->ss.ps.instrument)
 		return;
 	pages->scan->ss.ps.instrument->nfiltered1 += read - passed;
-	foreach(cell, pages->reporters)((PlanState *) lfirst(cell))
-		->instrument->tuplecount += passed - 1;
+	foreach (cell, pages->reporters)
+		((PlanState *) lfirst(cell))->instrument->tuplecount += passed - 1;
 }
 
 static void
@@ -250,7 +250,7 @@ count_everything(page_scan *self)
 	}
 }
 
-/* Returns one row, of partial states. */
+/* Returns one row, unless HAVING rejects it. */
 static TupleTableSlot *
 run(CustomScanState *node)
 {
@@ -271,14 +271,19 @@ run(CustomScanState *node)
 	ExecStoreAllNullTuple(slot);
 	for (int i = 0; i < self->counter_count; i++)
 	{
-		NullableDatum partial = topk_counter_finish(&self->counters[i]);
+		NullableDatum result = topk_counter_finish(&self->counters[i]);
 
-		slot->tts_values[first + i] = partial.value;
-		slot->tts_isnull[first + i] = partial.isnull;
+		slot->tts_values[first + i] = result.value;
+		slot->tts_isnull[first + i] = result.isnull;
 	}
 	MemoryContextSwitchTo(previous);
 	MemoryContextReset(self->states);
 	context->ecxt_scantuple = slot;
+	if (!ExecQual(node->ss.ps.qual, context))
+	{
+		InstrCountFiltered1(node, 1);
+		return NULL;
+	}
 	return node->ss.ps.ps_ProjInfo ? ExecProject(node->ss.ps.ps_ProjInfo)
 								   : slot;
 }

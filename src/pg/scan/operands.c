@@ -160,7 +160,7 @@ topk_plan_conditions(topk_source *source, List *clauses, bool *complete)
 	List *conditions = NIL;
 	ListCell *cell;
 
-	foreach(cell, clauses)
+	foreach (cell, clauses)
 	{
 		condition *test = palloc0(sizeof(*test));
 
@@ -241,7 +241,7 @@ topk_apply_conditions(topk_source *source, List *conditions,
 {
 	ListCell *cell;
 
-	foreach(cell, conditions)
+	foreach (cell, conditions)
 	{
 		condition *test = lfirst(cell);
 		const topk_column *column = test->column.column;

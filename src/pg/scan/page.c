@@ -11,21 +11,21 @@
 
 #define COLUMNS_PER_BYTE 8
 
+/* What we prefetch between two columns. The builder sees to the rest. */
+#define BYTES_AHEAD_PER_COLUMN 512
+
 typedef struct walk
 {
-	int count;
-	HeapTupleHeader tuples[MaxHeapTuplesPerPage];
+	const char *block;
+	size_t count;
+	HeapTupleHeader tuples[TOPK_MOST_ROWS];
 
-	/*
-	 * A tuple's next column starts at its position plus `common`, before any
-	 * padding. Until the tuples differ in layout, only `common` has to move.
+	/* Where in the block each tuple's next column starts, before any padding.
 	 */
-	const char *positions[MaxHeapTuplesPerPage];
-	size_t common;
-	bool same_layout;
+	uint16 offsets[TOPK_MOST_ROWS];
 
 	/* For the current eight columns, a bit for each that has a value. */
-	uint8 present[MaxHeapTuplesPerPage];
+	uint16 present[TOPK_MOST_ROWS];
 	uint8 present_in_all;
 } walk;
 
@@ -47,22 +47,39 @@ topk_want_column(topk_page_reader *reader, AttrNumber attribute)
 	return *column;
 }
 
+/*
+ * Waiting for a page to come from memory takes as long as all our work on it.
+ * If this page is in the buffer after the last one's, the next is likely to
+ * follow on too. A wrong guess does no harm, since we only prefetch.
+ */
+static void
+guess_next_page(topk_page_reader *reader, Buffer buffer)
+{
+	bool in_order =
+		buffer == reader->last_buffer + 1 && buffer > 0 && buffer < NBuffers;
+
+	reader->last_buffer = buffer;
+	reader->ahead = in_order ? (topk_bytes){BufferGetBlock(buffer + 1), BLCKSZ}
+							 : TOPK_NO_BYTES;
+}
+
 static void
 find_tuples(walk *page, HeapScanDesc scan)
 {
 	Page block = BufferGetPage(scan->rs_cbuf);
-	int count = page->count = (int) scan->rs_ntuples;
+	size_t count = page->count = scan->rs_ntuples;
 
-	for (int i = 0; i < count; i++)
+	page->block = block;
+	for (size_t i = 0; i < count; i++)
 	{
-		page->tuples[i] = (HeapTupleHeader) PageGetItem(
-			block, PageGetItemId(block, scan->rs_vistuples[i]));
-		__builtin_prefetch(page->tuples[i]);
+		size_t offset =
+			ItemIdGetOffset(PageGetItemId(block, scan->rs_vistuples[i]));
+
+		page->tuples[i] = (HeapTupleHeader) (block + offset);
+		page->offsets[i] = offset + page->tuples[i]->t_hoff;
 	}
-	for (int i = 0; i < count; i++)
-		page->positions[i] = (char *) page->tuples[i] + page->tuples[i]->t_hoff;
-	page->common = 0;
-	page->same_layout = true;
+	for (size_t i = count; i % TOPK_LANES != 0; i++)
+		page->offsets[i] = page->present[i] = 0;
 }
 
 /* A tuple that is older than a column has no value for it, and no bit. */
@@ -71,7 +88,7 @@ find_present(walk *page, int first_column)
 {
 	uint8 in_all = 0xff;
 
-	for (int i = 0, count = page->count; i < count; i++)
+	for (size_t i = 0, count = page->count; i < count; i++)
 	{
 		HeapTupleHeader tuple = page->tuples[i];
 		int stored = (int) HeapTupleHeaderGetNatts(tuple) - first_column;
@@ -88,110 +105,96 @@ find_present(walk *page, int first_column)
 	page->present_in_all = in_all;
 }
 
-TOPK_INLINE const char *
-aligned(const char *position, size_t alignment)
+/* All ones if a tuple has a value for a column. NULLs then need no branch. */
+TOPK_INLINE uint16
+presence(const walk *page, size_t row, uint16 bit)
 {
-	return (const char *) TYPEALIGN(alignment, position);
+	return -(uint16) ((page->present[row] & bit) != 0);
 }
 
-/* Returns `yes` or `no`, with no branch that NULLs could make mispredict. */
-TOPK_INLINE const char *
-choose(bool condition, const char *yes, const char *no)
+static void
+step_over_fixed(walk *page, uint16 bit, uint16 alignment, uint16 length)
 {
-	return (const char *) ((uintptr_t) no ^
-						   (((uintptr_t) yes ^ (uintptr_t) no) &
-							-(uintptr_t) condition));
+	for (size_t first = 0, count = page->count; first < count;
+		 first += TOPK_LANES)
+		for (size_t lane = 0; lane < TOPK_LANES; lane++)
+		{
+			uint16 padding = -page->offsets[first + lane] & (alignment - 1);
+
+			page->offsets[first + lane] +=
+				(padding + length) & presence(page, first + lane, bit);
+		}
 }
 
-/* Leaves the address of each value in `starts`. */
+/* A NULL gets some other bytes of its page, which does no harm. */
 TOPK_INLINE void
-step_over_fixed(walk *page, int bit, size_t alignment, size_t length,
-				Datum *starts)
+fetch_fixed(const walk *page, uint16 bit, bool by_value, int length,
+			Datum *values)
 {
-	for (size_t i = 0, count = page->count, common = page->common; i < count;
-		 i++)
-	{
-		const char *position = page->positions[i] + common;
-		const char *start = aligned(position, alignment);
-		bool present = page->present[i] >> bit & 1;
-
-		if (starts)
-			starts[i] = PointerGetDatum(
-				choose(present, start, (const char *) page->tuples));
-		page->positions[i] = choose(present, start + length, position);
-	}
+	for (size_t i = 0, count = page->count; i < count; i++)
+		values[i] = fetch_att(page->block + ((page->offsets[i] - length) &
+											 presence(page, i, bit)),
+							  by_value, length);
 }
 
+/* Also fetches the values, unless that array is NULL. */
 TOPK_INLINE void
-step_over_varlena(walk *page, int bit, size_t alignment, Datum *starts)
+step_over_varlena(walk *page, uint16 bit, size_t alignment, Datum *values)
 {
-	char empty;
+	const char *block = page->block;
 
-	SET_VARSIZE_SHORT(&empty, VARHDRSZ_SHORT);
-	for (size_t i = 0, count = page->count, common = page->common; i < count;
-		 i++)
+	for (size_t i = 0, count = page->count; i < count; i++)
 	{
-		const char *position = page->positions[i] + common;
-		bool present = page->present[i] >> bit & 1;
-		const char *start = choose(present, position, &empty);
+		uint16 present = presence(page, i, bit);
+		const char *start = block + (page->offsets[i] & present);
 		size_t length = VARSIZE_SHORT(start);
 
 		/* Only a value with a short header is stored without padding. */
-		if (unlikely(!VARATT_IS_1B(start) || VARATT_IS_1B_E(start)))
+		if (unlikely(present &
+					 -(uint16) (!VARATT_IS_1B(start) | VARATT_IS_1B_E(start))))
 		{
 			if (!VARATT_NOT_PAD_BYTE(start))
-				start = aligned(start, alignment);
+				start = (const char *) TYPEALIGN(alignment, start);
+			page->offsets[i] = start - block;
 			length = VARSIZE_ANY(start);
 		}
-		if (starts)
-			starts[i] = PointerGetDatum(start);
-		page->positions[i] = choose(present, start + length, position);
+		if (values)
+			values[i] = PointerGetDatum(start);
+		page->offsets[i] += length & present;
 	}
 }
 
 TOPK_INLINE void
-step_over(walk *page, Form_pg_attribute attribute, int bit, Datum *starts)
+step_over(walk *page, Form_pg_attribute attribute, uint16 bit, Datum *values)
 {
 	size_t alignment = att_align_nominal(1, attribute->attalign);
 
-	if (attribute->attlen > 0 && page->same_layout &&
-		page->present_in_all >> bit & 1)
+	if (attribute->attlen < 0)
 	{
-		size_t start = TYPEALIGN(alignment, page->common);
-
-		for (int i = 0, count = page->count; starts && i < count; i++)
-			starts[i] = PointerGetDatum(page->positions[i] + start);
-		page->common = start + attribute->attlen;
+		step_over_varlena(page, bit, alignment, values);
 		return;
 	}
-	if (attribute->attlen > 0)
-		step_over_fixed(page, bit, alignment, attribute->attlen, starts);
-	else
-		step_over_varlena(page, bit, alignment, starts);
-	page->common = 0;
-	page->same_layout = false;
+	step_over_fixed(page, bit, alignment, attribute->attlen);
+	if (values)
+		fetch_fixed(page, bit, attribute->attbyval, attribute->attlen, values);
 }
 
 static void
 read_column(walk *page, TupleDesc table, int index, topk_column *column)
 {
 	Form_pg_attribute attribute = TupleDescAttr(table, index);
-	int bit = index % COLUMNS_PER_BYTE;
-	int count = page->count;
+	uint16 bit = 1 << index % COLUMNS_PER_BYTE;
+	size_t count = page->count;
 
 	step_over(page, attribute, bit, column->values);
-	if (attribute->attbyval)
-		for (int i = 0, length = attribute->attlen; i < count; i++)
-			column->values[i] =
-				fetch_att(DatumGetPointer(column->values[i]), true, length);
-	column->has_nulls = !(page->present_in_all >> bit & 1);
+	column->has_nulls = !(page->present_in_all & bit);
 	if (!column->has_nulls)
 		return;
-	for (int i = 0; i < count; i++)
-		column->nulls[i] = !(page->present[i] >> bit & 1);
+	for (size_t i = 0; i < count; i++)
+		column->nulls[i] = !(page->present[i] & bit);
 
 	/* A column that was added with a default has it in the older tuples. */
-	for (int i = 0; attribute->atthasmissing && i < count; i++)
+	for (size_t i = 0; attribute->atthasmissing && i < count; i++)
 		if (HeapTupleHeaderGetNatts(page->tuples[i]) <= index)
 			column->values[i] =
 				getmissingattr(table, index + 1, &column->nulls[i]);
@@ -203,6 +206,7 @@ topk_read_page(topk_page_reader *reader, HeapScanDesc scan, topk_selection *all)
 	Relation table = scan->rs_base.rs_rd;
 	walk page;
 
+	guess_next_page(reader, scan->rs_cbuf);
 	find_tuples(&page, scan);
 	for (int index = 0; index < reader->last_wanted; index++)
 	{
@@ -212,11 +216,13 @@ topk_read_page(topk_page_reader *reader, HeapScanDesc scan, topk_selection *all)
 			read_column(&page, reader->table, index, reader->columns[index]);
 		else
 			step_over(&page, TupleDescAttr(reader->table, index),
-					  index % COLUMNS_PER_BYTE, NULL);
+					  1 << index % COLUMNS_PER_BYTE, NULL);
+		topk_prefetch_some(&reader->ahead, BYTES_AHEAD_PER_COLUMN);
 	}
 	all->count = page.count;
-	for (int i = 0; i < page.count; i++)
-		all->rows[i] = i;
+	for (size_t first = 0; first < page.count; first += TOPK_LANES)
+		for (uint16 lane = 0; lane < TOPK_LANES; lane++)
+			all->rows[first + lane] = first + lane;
 
 	/* The scan has counted the first tuple, and believes that it is there. */
 	scan->rs_cindex = page.count - 1;

@@ -11,19 +11,25 @@
 #include "access/heapam.h"
 #include "access/htup_details.h"
 
+#include "sketch/base/bytes.h"
+
+/* An inner loop of this constant length compiles to vector instructions. */
+#define TOPK_LANES 16
+#define TOPK_MOST_ROWS TYPEALIGN(TOPK_LANES, MaxHeapTuplesPerPage)
+
 /* One column's values, by the number of the row in its page. */
 typedef struct topk_column
 {
 	bool has_nulls;
-	bool nulls[MaxHeapTuplesPerPage]; /* set only if has_nulls */
-	Datum values[MaxHeapTuplesPerPage];
+	bool nulls[TOPK_MOST_ROWS]; /* set only if has_nulls */
+	Datum values[TOPK_MOST_ROWS];
 } topk_column;
 
 /* Some rows of a page, by their numbers, in order. */
 typedef struct topk_selection
 {
 	int count;
-	uint16 rows[MaxHeapTuplesPerPage];
+	uint16 rows[TOPK_MOST_ROWS];
 } topk_selection;
 
 typedef struct topk_page_reader
@@ -31,6 +37,8 @@ typedef struct topk_page_reader
 	TupleDesc table;
 	int last_wanted;	   /* an attribute number */
 	topk_column **columns; /* by attribute number less 1; NULL if not wanted */
+	Buffer last_buffer;
+	topk_bytes ahead; /* what is left to prefetch of the likely next page */
 } topk_page_reader;
 
 extern void topk_page_reader_init(topk_page_reader *reader, TupleDesc table);

@@ -2,15 +2,14 @@
  * The page scan: a plan node that counts a heap table a page at a time.
  *
  * An ordinary aggregate spends most of its time in the executor, which hands it
- * the rows one by one. The page scan takes the place of a Partial Aggregate:
+ * the rows one by one. The page scan takes the place of the Aggregate node, or
+ * in a parallel plan, of the Partial Aggregate:
  *
- *		Finalize Aggregate
- *		  -> Gather (in a parallel plan)
- *			-> Custom Scan (TopkPageScan)
- *			  -> Append (over partitions)
- *				-> Seq Scan
+ *		Custom Scan (TopkPageScan)
+ *		  -> Append (over partitions)
+ *			-> Seq Scan
  *
- * The nodes above and below it are PostgreSQL's own. So they see to privileges,
+ * The nodes below it are PostgreSQL's own. So they see to privileges,
  * row security, partition pruning, parallel and synchronized scans, visibility
  * and predicate locks. We change one thing: each Seq Scan is made to return
  * only the first visible tuple of each page, unfiltered. The page scan then

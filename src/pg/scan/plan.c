@@ -32,6 +32,7 @@ expressions_of(const Aggref *call)
 	return copyObjectImpl(lcons(filter, get_tlist_exprs(call->args, false)));
 }
 
+/* The path's private list holds the aggregates, and then the HAVING clause. */
 static Plan *
 make_plan(PlannerInfo *root, RelOptInfo *relation, CustomPath *path,
 		  List *targets, List *clauses, List *children)
@@ -40,12 +41,13 @@ make_plan(PlannerInfo *root, RelOptInfo *relation, CustomPath *path,
 	ListCell *cell;
 
 	scan->scan.plan.targetlist = targets;
+	scan->scan.plan.qual = lsecond(path->custom_private);
 	scan->custom_plans = children;
 	scan->methods = &topk_page_scan_methods;
-	foreach(cell, ((Plan *) linitial(children))->targetlist)
+	foreach (cell, ((Plan *) linitial(children))->targetlist)
 		scan->custom_scan_tlist = append_column(
-		scan->custom_scan_tlist, lfirst_node(TargetEntry, cell)->expr);
-	foreach(cell, path->path.pathtarget->exprs)
+			scan->custom_scan_tlist, lfirst_node(TargetEntry, cell)->expr);
+	foreach (cell, (List *) linitial(path->custom_private))
 	{
 		scan->custom_scan_tlist =
 			append_column(scan->custom_scan_tlist, lfirst(cell));
@@ -85,10 +87,9 @@ scans_only_heaps(PlannerInfo *root, Path *path)
 	path = without_projection(path);
 	if (!IsA(path, AppendPath))
 		return path->pathtype == T_SeqScan && is_heap(root, path->parent);
-	foreach(
-		cell,
-		((AppendPath *) path)
-			->subpaths) if (!scans_only_heaps(root, lfirst(cell))) return false;
+	foreach (cell, ((AppendPath *) path)->subpaths)
+		if (!scans_only_heaps(root, lfirst(cell)))
+			return false;
 	return ((AppendPath *) path)->subpaths != NIL;
 }
 
@@ -98,7 +99,7 @@ cheapest_serial_path(const RelOptInfo *input)
 {
 	ListCell *cell;
 
-	foreach(cell, input->pathlist)
+	foreach (cell, input->pathlist)
 	{
 		Path *path = without_projection(lfirst(cell));
 
@@ -109,27 +110,21 @@ cheapest_serial_path(const RelOptInfo *input)
 	return NULL;
 }
 
-/* The partial aggregates that the scan returns, or NULL if it cannot. */
-static PathTarget *
-partial_target(const topk_aggregation *query)
+static bool
+takes_all_calls(const topk_aggregation *query)
 {
-	PathTarget *target = create_empty_pathtarget();
 	ListCell *cell;
 
-	/* This rules out DISTINCT and ORDER BY in a call. */
-	if (!(query->extra->flags & GROUPING_CAN_PARTIAL_AGG))
-		return NULL;
-	foreach(cell, query->calls)
+	foreach (cell, query->calls)
 	{
-		Aggref *call = copyObjectImpl(lfirst(cell));
+		Aggref *call = lfirst(cell);
 		topk_role role = topk_role_of(call);
 
-		if (role == TOPK_OTHER_AGGREGATE || role == TOPK_UNION_AGG)
-			return NULL;
-		mark_partial_aggref(call, AGGSPLIT_INITIAL_SERIAL);
-		add_column_to_pathtarget(target, (Expr *) call, 0);
+		if (role == TOPK_OTHER_AGGREGATE || role == TOPK_UNION_AGG ||
+			call->aggorder || call->aggdistinct)
+			return false;
 	}
-	return set_pathtarget_cost_width(query->root, target);
+	return true;
 }
 
 /*
@@ -138,12 +133,14 @@ partial_target(const topk_aggregation *query)
  * decided much as it would be for count(*).
  */
 static Path *
-scan_path(const topk_aggregation *query, PathTarget *target, Path *input,
-		  const AggClauseCosts *costs)
+scan_path(const topk_aggregation *query, Path *input, PathTarget *target,
+		  List *calls, Node *having)
 {
 	CustomPath *scan = makeNode(CustomPath);
 	Path *path = &scan->path;
+	AggClauseCosts costs = {0};
 
+	get_agg_clause_costs(query->root, AGGSPLIT_SIMPLE, &costs);
 	path->pathtype = T_CustomScan;
 	path->parent = query->output;
 	path->pathtarget = target;
@@ -152,46 +149,53 @@ scan_path(const topk_aggregation *query, PathTarget *target, Path *input,
 	path->parallel_workers = input->parallel_workers;
 	path->rows = 1;
 	path->startup_cost = path->total_cost =
-		input->total_cost + costs->transCost.startup +
-		costs->transCost.per_tuple * input->rows / 2;
+		input->total_cost + costs.transCost.startup +
+		costs.transCost.per_tuple * input->rows / 2 + target->cost.startup +
+		target->cost.per_tuple;
 	TOPK_COPY_DISABLED_NODES(path, input);
 	scan->custom_paths = list_make1(input);
+	scan->custom_private = list_make2(calls, having);
 	scan->methods = &path_methods;
 	return path;
 }
 
-static void
-add_finalizing_path(const topk_aggregation *query, Path *partial,
-					const AggClauseCosts *costs)
+static Path *
+parallel_path(const topk_aggregation *query, Path *input)
 {
-	AggClauseCosts final_costs = {.finalCost = costs->finalCost};
+	PathTarget *partials = create_empty_pathtarget();
+	ListCell *cell;
 
-	add_path(query->output,
-			 (Path *) create_agg_path(
-				 query->root, query->output, partial, query->output->reltarget,
-				 AGG_PLAIN, AGGSPLIT_FINAL_DESERIAL, NIL,
-				 (List *) query->extra->havingQual, &final_costs, 1));
+	foreach (cell, query->calls)
+	{
+		Aggref *call = copyObjectImpl(lfirst(cell));
+
+		mark_partial_aggref(call, AGGSPLIT_INITIAL_SERIAL);
+		add_column_to_pathtarget(partials, (Expr *) call, 0);
+	}
+	set_pathtarget_cost_width(query->root, partials);
+
+	Path *scan = scan_path(query, input, partials, partials->exprs, NULL);
+
+	return (Path *) create_agg_path(
+		query->root, query->output, topk_gather(query, scan),
+		query->output->reltarget, AGG_PLAIN, AGGSPLIT_FINAL_DESERIAL, NIL,
+		(List *) query->extra->havingQual, &query->extra->agg_final_costs, 1);
 }
 
 void
 topk_add_page_scan_paths(const topk_aggregation *query)
 {
-	PathTarget *target = partial_target(query);
 	Path *serial = cheapest_serial_path(query->input);
-	Path *parallel = topk_can_run_in_parallel(query)
-						 ? linitial(query->input->partial_pathlist)
-						 : NULL;
-	AggClauseCosts costs = {0};
+	Path *partial = topk_can_run_in_parallel(query)
+						? linitial(query->input->partial_pathlist)
+						: NULL;
 
-	if (!target)
+	if (!takes_all_calls(query))
 		return;
-	get_agg_clause_costs(query->root, AGGSPLIT_SIMPLE, &costs);
 	if (serial && scans_only_heaps(query->root, serial))
-		add_finalizing_path(query, scan_path(query, target, serial, &costs),
-							&costs);
-	if (parallel && scans_only_heaps(query->root, parallel))
-		add_finalizing_path(
-			query,
-			topk_gather(query, scan_path(query, target, parallel, &costs)),
-			&costs);
+		add_path(query->output,
+				 scan_path(query, serial, query->output->reltarget,
+						   query->calls, query->extra->havingQual));
+	if (partial && scans_only_heaps(query->root, partial))
+		add_path(query->output, parallel_path(query, partial));
 }

@@ -15,9 +15,13 @@
 #endif
 
 #if PG_VERSION_NUM >= 160000
+#define TOPK_CHECK_EXECUTE(function, role)                                     \
+	object_aclcheck(ProcedureRelationId, function, role, ACL_EXECUTE)
 #define TOPK_GROUP_CLAUSE(root) ((root)->processed_groupClause)
 #define TOPK_TUPLES_RETURNED(statistics) ((statistics)->counts.tuples_returned)
 #else
+#define TOPK_CHECK_EXECUTE(function, role)                                     \
+	pg_proc_aclcheck(function, role, ACL_EXECUTE)
 #define TOPK_GROUP_CLAUSE(root) ((root)->parse->groupClause)
 #define TOPK_TUPLES_RETURNED(statistics)                                       \
 	((statistics)->t_counts.t_tuples_returned)

@@ -88,6 +88,27 @@ topk_cover_offset(size_t length, size_t word)
 	return pairs[word / 2] + word % 2 * step;
 }
 
+/*
+ * A key of under 8 bytes as one little-endian word, again with no branch. We
+ * read its first, middle and last bytes, and its first and last four. A key
+ * that is too short for a read has it made from a block of zeros instead.
+ */
+TOPK_INLINE uint64_t
+topk_short_word(topk_bytes key)
+{
+	static const uint8_t zeros[4];
+	const uint8_t *sources[] = {zeros, key.data};
+	const uint8_t *bytes = sources[key.length >= 1];
+	const uint8_t *halves = sources[key.length >= 4];
+	size_t middle = key.length / 2;
+	size_t last = key.length - (key.length >= 1);
+	size_t last_half = key.length & 3 & -(key.length >= 4);
+
+	return bytes[0] | (uint64_t) bytes[middle] << 8 * middle |
+		   (uint64_t) bytes[last] << 8 * last | topk_load_32(halves) |
+		   (uint64_t) topk_load_32(halves + last_half) << 8 * last_half;
+}
+
 TOPK_INLINE bool
 topk_bytes_equal(topk_bytes a, topk_bytes b)
 {
@@ -96,7 +117,8 @@ topk_bytes_equal(topk_bytes a, topk_bytes b)
 	if (a.length != b.length)
 		return false;
 	if (!topk_is_middling(a.length))
-		return memcmp(a.data, b.data, a.length) == 0;
+		return a.length < 8 ? topk_short_word(a) == topk_short_word(b)
+							: memcmp(a.data, b.data, a.length) == 0;
 	TOPK_FOR_EACH_WORD ()
 		difference |= topk_load_64(a.data + topk_cover_offset(a.length, word)) ^
 					  topk_load_64(b.data + topk_cover_offset(a.length, word));
@@ -115,6 +137,18 @@ topk_bytes_copy(uint8_t *to, topk_bytes from)
 		topk_store_64(
 			to + topk_cover_offset(from.length, word),
 			topk_load_64(from.data + topk_cover_offset(from.length, word)));
+}
+
+/* What topk_bytes_copy_padded() may overwrite after the end of its copy. */
+#define TOPK_COPY_PADDING 8
+
+TOPK_INLINE void
+topk_bytes_copy_padded(uint8_t *to, topk_bytes from)
+{
+	if (from.length < 8)
+		topk_store_64(to, topk_short_word(from));
+	else
+		topk_bytes_copy(to, from);
 }
 
 /* Unsigned byte order, with a prefix before the longer string. */
@@ -137,6 +171,19 @@ TOPK_INLINE uint64_t
 topk_max(uint64_t a, uint64_t b)
 {
 	return a > b ? a : b;
+}
+
+#define TOPK_CACHE_LINE_BYTES 64
+
+/* Starts loading the first bytes of some memory, and takes them off it. */
+TOPK_INLINE void
+topk_prefetch_some(topk_bytes *memory, size_t bytes)
+{
+	bytes = topk_min(bytes, memory->length);
+	for (size_t at = 0; at < bytes; at += TOPK_CACHE_LINE_BYTES)
+		__builtin_prefetch(memory->data + at);
+	memory->data += bytes;
+	memory->length -= bytes;
 }
 
 /* The number of bits that it takes to write a value above 0. */

@@ -52,6 +52,30 @@ key_word(topk_bytes key, size_t offset)
 	return word | left;
 }
 
+/* The bytes from an offset on, in whole words, that all keys of a group share.
+ */
+static size_t
+common_bytes(const group *tied, size_t offset)
+{
+	topk_bytes first = tied->items[0].entry->key;
+	size_t end = SIZE_MAX;
+
+	for (size_t i = 0; i < tied->count && end > offset; i++)
+	{
+		topk_bytes key = tied->items[i].entry->key;
+		size_t at = offset;
+
+		/* Each key must have a byte left for its next word. */
+		end = topk_min(end, key.length - (key.length > 0));
+		while (at + 8 <= end &&
+			   topk_load_64(key.data + at) == topk_load_64(first.data + at))
+			at += 8;
+		end = at;
+		topk_pace(i);
+	}
+	return end - offset;
+}
+
 /* Returns false if the keys have ended. Only a damaged frame has such ties. */
 static bool
 load_next_words(group *tied)
@@ -59,6 +83,9 @@ load_next_words(group *tied)
 	if (tied->next_key_offset > 0 &&
 		(tied->items[0].word & 0xff) != KEY_GOES_ON)
 		return false;
+
+	/* A long prefix would otherwise cost a pass over the keys for each word. */
+	tied->next_key_offset += common_bytes(tied, tied->next_key_offset);
 	for (size_t i = 0; i < tied->count; i++)
 		tied->items[i].word =
 			key_word(tied->items[i].entry->key, tied->next_key_offset);

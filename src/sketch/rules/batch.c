@@ -184,29 +184,42 @@ count_batch(topk_tally *tally, topk_row *rows, size_t count)
 	return topk_tally_check_size(tally);
 }
 
-/* Hashes rows until a batch is full or a key is long, and returns how many. */
+/*
+ * Hashes rows until a batch is full or a key is long, and returns how many. It
+ * also prefetches some bytes for each. A processor can have only a few loads
+ * under way, so prefetches cost nothing only if they are spread like this.
+ */
 static size_t
-hash_batch(const topk_tally *tally, topk_row *rows, size_t count)
+hash_batch(const topk_tally *tally, topk_row *rows, size_t count,
+		   topk_bytes *ahead, size_t bytes_a_row)
 {
 	const uint8_t *secret = topk_hash_secret(tally->table.hashing);
+	topk_bytes left = *ahead;
 	size_t hashed = 0;
 
 	count = topk_min(count, TOPK_BATCH_ROWS);
 	for (; hashed < count && rows[hashed].key_length <= TOPK_BATCH_KEY_BYTES;
 		 hashed++)
+	{
+		topk_prefetch_some(&left, bytes_a_row);
 		rows[hashed].hash = topk_hash_key(secret, key_of(&rows[hashed]));
+	}
+	*ahead = left;
 	return hashed;
 }
 
 /* Long keys go singly, so that the limit on size is checked after each. */
 topk_status
-topk_tally_add_many(topk_tally *tally, topk_row *rows, size_t count)
+topk_tally_add_many(topk_tally *tally, topk_row *rows, size_t count,
+					topk_bytes ahead)
 {
+	size_t bytes_a_row = ahead.length / topk_max(count, 1) + 1;
 	topk_status status = topk_ok();
 
 	for (size_t at = 0; at < count && !topk_failed(status);)
 	{
-		size_t hashed = hash_batch(tally, rows + at, count - at);
+		size_t hashed =
+			hash_batch(tally, rows + at, count - at, &ahead, bytes_a_row);
 
 		status = hashed > 0 ? count_batch(tally, rows + at, hashed)
 							: topk_tally_add(tally, key_of(&rows[at]),
@@ -239,7 +252,7 @@ topk_batch_flush(topk_batch *batch, topk_tally *tally)
 {
 	/* A row that went around the batch may have changed the table's hash. */
 	if (batch->secret && tally->table.hashing == TOPK_HASH_STRONG)
-		hash_batch(tally, batch->rows, batch->size);
+		hash_batch(tally, batch->rows, batch->size, &TOPK_NO_BYTES, 0);
 
 	topk_status status = count_batch(tally, batch->rows, batch->size);
 

@@ -13,7 +13,7 @@
 
 /* Sized so that a batch fills a block of 4 kB. */
 #define TOPK_BATCH_ROWS 64
-#define TOPK_BATCH_KEY_BYTES 2544
+#define TOPK_BATCH_KEY_BYTES 2536
 
 typedef struct topk_row
 {
@@ -30,15 +30,15 @@ typedef struct topk_batch
 	uint32_t size;
 	uint32_t key_bytes;
 	topk_row rows[TOPK_BATCH_ROWS];
-	uint8_t keys[TOPK_BATCH_KEY_BYTES];
+	uint8_t keys[TOPK_BATCH_KEY_BYTES + TOPK_COPY_PADDING];
 } topk_batch;
 
 extern topk_status topk_tally_add(topk_tally *tally, topk_bytes key,
 								  uint64_t weight);
 
-/* Uses the rows as scratch space. */
+/* See topk_builder_add_many(). */
 extern topk_status topk_tally_add_many(topk_tally *tally, topk_row *rows,
-									   size_t count);
+									   size_t count, topk_bytes ahead);
 
 /* The batch lives as long as the tally's table. */
 extern topk_batch *topk_batch_create(topk_tally *tally);
@@ -59,7 +59,7 @@ topk_batch_push(topk_batch *batch, topk_bytes key, uint64_t weight)
 	batch->key_bytes += key.length;
 	batch->rows[batch->size++] =
 		(topk_row){copy, key.length, topk_hash_key(batch->secret, key), weight};
-	topk_bytes_copy(copy, key);
+	topk_bytes_copy_padded(copy, key);
 	return true;
 }
 

@@ -41,9 +41,10 @@ extern uint32_t topk_hash_slowly(topk_hashing hashing, topk_bytes key);
 
 /* These two are flattened, so that XXH3 is compiled for just one length. */
 static inline __attribute__((flatten)) uint32_t
-topk_hash_word(const uint8_t *fast_secret, const uint8_t *word)
+topk_hash_word(const uint8_t *fast_secret, uint64_t word)
 {
-	return XXH3_64bits_withSecret(word, sizeof(uint64_t), fast_secret,
+	word = TOPK_LITTLE_64(word);
+	return XXH3_64bits_withSecret(&word, sizeof(uint64_t), fast_secret,
 								  TOPK_FAST_SECRET_BYTES);
 }
 
@@ -67,7 +68,10 @@ TOPK_INLINE uint32_t
 topk_hash_key(const uint8_t *fast_secret, topk_bytes key)
 {
 	if (fast_secret && key.length == sizeof(uint64_t))
-		return topk_hash_word(fast_secret, key.data);
+		return topk_hash_word(fast_secret, topk_load_64(key.data));
+	if (fast_secret && key.length < sizeof(uint64_t))
+		return topk_hash_word(fast_secret, topk_short_word(key) |
+											   (uint64_t) key.length << 56);
 	if (fast_secret && topk_is_middling(key.length))
 		return topk_hash_middling(fast_secret, key);
 	return topk_hash_other(fast_secret, key);

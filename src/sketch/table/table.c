@@ -172,7 +172,8 @@ topk_table_reserve(topk_table *table, size_t keys, size_t bytes)
 		topk_table_compact(table, TOPK_RETIRED);
 
 	size_t counters = slack * table->used + keys + 1;
-	size_t key_bytes = slack * topk_table_key_bytes(table) + bytes;
+	size_t key_bytes =
+		slack * topk_table_key_bytes(table) + bytes + TOPK_COPY_PADDING;
 
 	if (counters > counter_room(table))
 		grow_counters(table, counters);

@@ -175,7 +175,8 @@ topk_table_append(topk_table *table, topk_bytes key, topk_probe probe,
 				  uint64_t count)
 {
 	if (TOPK_UNLIKELY((table->used + 1) >> table->counter_bits ||
-					  table->counters[table->used].key_end + key.length >
+					  table->counters[table->used].key_end + key.length +
+							  TOPK_COPY_PADDING >
 						  table->key_room ||
 					  topk_probe_is_suspect(table, probe)))
 		probe = topk_table_prepare(table, key, probe);
@@ -186,7 +187,7 @@ topk_table_append(topk_table *table, topk_bytes key, topk_probe probe,
 	table->counters[position] =
 		(topk_counter){count, probe.hash, start + (uint32_t) key.length};
 	table->index[probe.slot] = (probe.hash & ~table->mask) | position;
-	topk_bytes_copy(table->keys + start, key);
+	topk_bytes_copy_padded(table->keys + start, key);
 	return position;
 }
 
