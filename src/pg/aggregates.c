@@ -99,7 +99,7 @@ count_usual_row(FunctionCallInfo fcinfo, bool is_slots)
 	/* A scan's next page tends to be in the next buffer. Elsewhere, no harm. */
 	__builtin_prefetch(key.data + BLCKSZ);
 	if (unlikely(!topk_builder_try_add(&state->builder, key, weight)))
-		return count_any_row(fcinfo, is_slots);
+		topk_state_add_slowly(state, key, weight);
 	PG_RETURN_POINTER(state);
 }
 

@@ -55,7 +55,7 @@ topk_state_for_partial(topk_state *state, const topk_partial *partial)
 }
 
 /* Returns false if the input has to go to the backlog instead. */
-static bool
+TOPK_INLINE bool
 may_grow(topk_state *state, size_t input_bytes)
 {
 	if (state->account && !topk_is_spilled(state->account))
@@ -65,17 +65,22 @@ may_grow(topk_state *state, size_t input_bytes)
 }
 
 void
+topk_state_add_slowly(topk_state *state, topk_bytes key, uint64 weight)
+{
+	if (may_grow(state, key.length))
+		topk_check(topk_builder_add(&state->builder, key, weight));
+	else
+		topk_backlog_add_row(state->account, key, weight);
+}
+
+void
 topk_state_add(topk_state *state, Datum datum, uint64 weight)
 {
 	topk_word word;
 	topk_bytes key = topk_counted_key(state->codec, datum, &word);
 
-	if (topk_builder_try_add(&state->builder, key, weight))
-		return;
-	if (may_grow(state, key.length))
-		topk_check(topk_builder_add(&state->builder, key, weight));
-	else
-		topk_backlog_add_row(state->account, key, weight);
+	if (!topk_builder_try_add(&state->builder, key, weight))
+		topk_state_add_slowly(state, key, weight);
 }
 
 void

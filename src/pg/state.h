@@ -57,6 +57,10 @@ extern topk_state *topk_state_for_partial(topk_state *state,
 
 extern void topk_state_add(topk_state *state, Datum key, uint64 weight);
 
+/* For a key in its counted form that topk_builder_try_add() did not take. */
+extern void topk_state_add_slowly(topk_state *state, topk_bytes key,
+								  uint64 weight);
+
 /* Takes keys in their counted form. The state must have no account. */
 extern void topk_state_add_many(topk_state *state, topk_row *rows, size_t count,
 								topk_bytes ahead);

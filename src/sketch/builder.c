@@ -82,26 +82,31 @@ topk_builder_bytes(const topk_builder *builder)
 		   (builder->batch ? sizeof(topk_batch) : 0);
 }
 
-topk_status
-topk_builder_add(topk_builder *builder, topk_bytes key, uint64_t weight)
+static __attribute__((noinline)) topk_status
+add_through_batch(topk_builder *builder, topk_bytes key, uint64_t weight)
 {
 	if (topk_builder_try_add(builder, key, weight))
 		return topk_ok();
-	TOPK_ASSERT(can_count(builder));
 
 	topk_status status = flush(builder);
 
 	if (topk_failed(status))
 		return status;
-	if (topk_tally_rows(&builder->tally) >= ROWS_BEFORE_BATCHING &&
-		key.length <= LONGEST_BATCHED_KEY)
-	{
-		if (!builder->batch)
-			builder->batch = topk_batch_create(&builder->tally);
-		topk_batch_push(builder->batch, key, weight);
-		return status;
-	}
-	return topk_tally_add(&builder->tally, key, weight);
+	if (key.length > LONGEST_BATCHED_KEY)
+		return topk_tally_add(&builder->tally, key, weight);
+	if (!builder->batch)
+		builder->batch = topk_batch_create(&builder->tally);
+	topk_batch_push(builder->batch, key, weight);
+	return status;
+}
+
+topk_status
+topk_builder_add(topk_builder *builder, topk_bytes key, uint64_t weight)
+{
+	TOPK_ASSERT(can_count(builder));
+	if (topk_tally_rows(&builder->tally) < ROWS_BEFORE_BATCHING)
+		return topk_tally_add(&builder->tally, key, weight);
+	return add_through_batch(builder, key, weight);
 }
 
 topk_status

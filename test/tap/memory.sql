@@ -22,13 +22,18 @@ SET hash_mem_multiplier = 1;
 SELECT is(under_work_mem('256kB', query), under_work_mem('1GB', query), split_part(query, E'\n', 1)) FROM unnest(ARRAY[
   'SELECT topk_agg(url) a, topk_agg(id, 0.01, bytes) b, topk_space_saving_agg((url, bytes), 300) c FROM hits GROUP BY site',
   'SELECT topk_agg(url, 10, bytes) FROM hits GROUP BY hour',
-  'SELECT topk_agg(url, 0.001) FROM hits GROUP BY GROUPING SETS (site, hour, ())',
   'SELECT topk_union_agg(s) FROM parts GROUP BY site',
   'SELECT topk_union_agg(topk_agg(url)) OVER (ORDER BY hour ROWS 2 PRECEDING) FROM hits GROUP BY hour',
   -- The first is finalized again from one hash table, and the second is built again.
   'SELECT s FROM generate_series(1, 2) i, LATERAL (
      SELECT * FROM (SELECT site, topk_agg(url) AS s FROM hits GROUP BY 1 OFFSET 0) g WHERE site + i > 0 OFFSET 0) l',
   'SELECT s FROM generate_series(1, 2) i, LATERAL (SELECT topk_agg(url, i) AS s FROM hits GROUP BY site) l']) query;
+
+-- Sorting would change the order of the rows, so there are few enough groups for the planner to hash them.
+SELECT matches(plan_of(query), 'MixedAggregate(?!.*Sort)', 'hashed grouping sets'),
+       is(under_work_mem('1MB', query), under_work_mem('1GB', query), 'spill too')
+FROM set_config('work_mem', '1MB', true),
+     format('SELECT topk_agg(url) FROM hits GROUP BY GROUPING SETS (bytes, site > 9, hour > 9, ())') query \g (fieldsep='\n')
 
 -- The probe runs when a group has been finalized, while the hash table is still whole.
 CREATE FUNCTION kilobytes_held(topk) RETURNS numeric VOLATILE

@@ -24,6 +24,10 @@ SELECT cmp_ok(groups_expected($$SELECT count(url) FROM hits GROUP BY date_trunc(
 SELECT cmp_ok(groups_expected($$SELECT topk_agg(url) FROM hits GROUP BY date_trunc('second', at)$$), '>', 250000,
               'and so is one with very many groups');
 
+SELECT matches(plan_of('(ANALYZE) SELECT topk_agg(url) FROM hits GROUP BY url'), '^HashAggregate.*Batches: 1 ',
+               'a thousand groups are hashed in one pass');
+SELECT matches(plan_of('SELECT topk_agg(url) FROM hits GROUP BY at'), '^GroupAggregate', 'and very many are sorted');
+
 DELETE FROM hits WHERE url = 'stray';
 ANALYZE hits;
 SET max_parallel_workers_per_gather = 2;

@@ -22,7 +22,7 @@ head_bytes(record_type type)
 	return sizeof(uint32) + (type == WEIGHTED_ROW ? sizeof(uint64) : 0);
 }
 
-static void
+TOPK_INLINE void
 append(topk_account *account, record_type type, topk_bytes body, uint64 weight)
 {
 	uint8 head[sizeof(uint32) + sizeof(uint64)];

@@ -43,7 +43,7 @@ topk_spool_create(size_t bytes)
 	topk_spool *spool = palloc0(sizeof(*spool));
 
 	spool->room = Min(bytes / 2, MOST_BUFFER_BYTES);
-	spool->waiting = palloc(spool->room);
+	spool->waiting = palloc(spool->room + TOPK_COPY_PADDING);
 	spool->sorted = palloc(spool->room);
 	PrepareTempTablespaces();
 	spool->file = OpenTemporaryFile(false);
@@ -164,8 +164,8 @@ topk_spool_append(topk_spool *spool, topk_stream *stream, topk_bytes head,
 
 	uint8 *record = spool->waiting + spool->used;
 
-	topk_bytes_copy(record, head);
-	topk_bytes_copy(record + head.length, body);
+	topk_bytes_copy_padded(record, head);
+	topk_bytes_copy_padded(record + head.length, body);
 	topk_store_32(spool->last_run + sizeof(uint64),
 				  record + bytes - spool->last_run - LINK_BYTES);
 	spool->used += bytes;

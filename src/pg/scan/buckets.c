@@ -1,10 +1,9 @@
 /*
- * Hashed plans for a GROUP BY on buckets of time.
+ * Estimating the number of buckets of time.
  *
  * The planner expects date_trunc('hour', at) to have as many values as `at`
  * has, which is one for each row. So it sorts the whole table instead of
- * hashing a few groups. We estimate the buckets from the column's histogram,
- * and offer hashed paths for that many. They still have to win on cost.
+ * hashing a few groups. We estimate the buckets from the column's histogram.
  */
 #include "postgres.h"
 
@@ -14,8 +13,6 @@
 #include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "optimizer/pathnode.h"
-#include "optimizer/prep.h"
 #include "parser/scansup.h"
 #include "utils/builtins.h"
 #include "utils/datetime.h"
@@ -24,7 +21,6 @@
 #include "utils/selfuncs.h"
 
 #include "pg/scan/hook.h"
-#include "pg/scan/versions.h"
 
 /* In days. A unit that is missing here gets the planner's own estimate. */
 static const struct
@@ -111,9 +107,8 @@ buckets_in_histogram(const AttStatsSlot *bounds, double days, double rows)
 	return ceil(buckets);
 }
 
-/* The number of values of a grouping expression, or 0 if we cannot tell. */
-static double
-estimate_buckets(PlannerInfo *root, Node *expression)
+double
+topk_estimate_buckets(PlannerInfo *root, Node *expression)
 {
 	double days = IsA(expression, FuncExpr)
 					  ? days_in_bucket(root, (FuncExpr *) expression)
@@ -139,73 +134,4 @@ estimate_buckets(PlannerInfo *root, Node *expression)
 	}
 	ReleaseVariableStats(column);
 	return buckets;
-}
-
-/* Returns 0 unless we know better than the planner. */
-static double
-estimate_groups(const topk_aggregation *query, double rows)
-{
-	PlannerInfo *root = query->root;
-	List *all = get_sortgrouplist_exprs(TOPK_GROUP_CLAUSE(root),
-										query->extra->targetList);
-	List *others = NIL;
-	double groups = 1;
-	ListCell *cell;
-
-	foreach (cell, all)
-	{
-		double buckets = estimate_buckets(root, lfirst(cell));
-
-		if (buckets > 0)
-			groups *= buckets;
-		else
-			others = lappend(others, lfirst(cell));
-	}
-	if (list_length(others) == list_length(all))
-		return 0;
-	groups *= estimate_num_groups(root, others, rows, NULL, NULL);
-	return groups < estimate_num_groups(root, all, rows, NULL, NULL) ? groups
-																	 : 0;
-}
-
-static Path *
-hash_path(const topk_aggregation *query, RelOptInfo *relation, Path *input,
-		  AggSplit split, const AggClauseCosts *costs, double groups)
-{
-	return (Path *) create_agg_path(
-		query->root, relation, input, relation->reltarget, AGG_HASHED, split,
-		TOPK_GROUP_CLAUSE(query->root),
-		relation == query->output ? (List *) query->extra->havingQual : NIL,
-		costs, groups);
-}
-
-void
-topk_add_hashed_paths(const topk_aggregation *query)
-{
-	GroupPathExtraData *extra = query->extra;
-	RelOptInfo *output = query->output;
-	Path *input = query->input->cheapest_total_path;
-	double groups = extra->flags & GROUPING_CAN_USE_HASH
-						? estimate_groups(query, input->rows)
-						: 0;
-	AggClauseCosts costs = {0};
-
-	if (groups == 0)
-		return;
-	get_agg_clause_costs(query->root, AGGSPLIT_SIMPLE, &costs);
-	add_path(output,
-			 hash_path(query, output, input, AGGSPLIT_SIMPLE, &costs, groups));
-	if (!topk_can_run_in_parallel(query))
-		return;
-
-	Path *partial =
-		hash_path(query,
-				  fetch_upper_rel(query->root, UPPERREL_PARTIAL_GROUP_AGG,
-								  output->relids),
-				  linitial(query->input->partial_pathlist),
-				  AGGSPLIT_INITIAL_SERIAL, &extra->agg_partial_costs, groups);
-
-	add_path(output, hash_path(query, output, topk_gather(query, partial),
-							   AGGSPLIT_FINAL_DESERIAL, &extra->agg_final_costs,
-							   groups));
 }

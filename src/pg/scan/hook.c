@@ -75,7 +75,7 @@ uses_topk(const topk_aggregation *query)
 	ListCell *cell;
 
 	foreach (cell, query->calls)
-		if (topk_role_of(lfirst(cell)) >= TOPK_AGG)
+		if (topk_is_ours(topk_role_of(lfirst(cell))))
 			return true;
 	return false;
 }

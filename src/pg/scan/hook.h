@@ -34,6 +34,12 @@ extern void topk_install_planner_hook(void);
 
 extern topk_role topk_role_of(const Aggref *call);
 
+static inline bool
+topk_is_ours(topk_role role)
+{
+	return role != TOPK_OTHER_AGGREGATE && role != TOPK_COUNT_STAR;
+}
+
 /* Whether the planner has partial paths for the input, and may use them. */
 extern bool topk_can_run_in_parallel(const topk_aggregation *query);
 
@@ -41,5 +47,8 @@ extern bool topk_can_run_in_parallel(const topk_aggregation *query);
 extern Path *topk_gather(const topk_aggregation *query, Path *partial);
 
 extern void topk_add_hashed_paths(const topk_aggregation *query);
+
+/* The number of values of a grouping expression, or 0 if we cannot tell. */
+extern double topk_estimate_buckets(PlannerInfo *root, Node *expression);
 
 #endif

@@ -139,7 +139,7 @@ topk_bytes_copy(uint8_t *to, topk_bytes from)
 			topk_load_64(from.data + topk_cover_offset(from.length, word)));
 }
 
-/* What topk_bytes_copy_padded() may overwrite after the end of its copy. */
+/* topk_bytes_copy_padded() writes this many bytes, even for a shorter key. */
 #define TOPK_COPY_PADDING 8
 
 TOPK_INLINE void

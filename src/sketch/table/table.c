@@ -172,8 +172,7 @@ topk_table_reserve(topk_table *table, size_t keys, size_t bytes)
 		topk_table_compact(table, TOPK_RETIRED);
 
 	size_t counters = slack * table->used + keys + 1;
-	size_t key_bytes =
-		slack * topk_table_key_bytes(table) + bytes + TOPK_COPY_PADDING;
+	size_t key_bytes = slack * topk_table_key_bytes(table) + bytes;
 
 	if (counters > counter_room(table))
 		grow_counters(table, counters);
@@ -230,7 +229,7 @@ topk_table_prepare(topk_table *table, topk_bytes key, topk_probe probe)
 {
 	if (topk_probe_is_suspect(table, probe))
 		topk_table_harden(table);
-	topk_table_reserve(table, 1, key.length);
+	topk_table_reserve(table, 1, topk_max(key.length, TOPK_COPY_PADDING));
 	topk_table_find(table, key, topk_table_hash(table, key), &probe);
 	return probe;
 }

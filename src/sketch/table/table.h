@@ -175,8 +175,8 @@ topk_table_append(topk_table *table, topk_bytes key, topk_probe probe,
 				  uint64_t count)
 {
 	if (TOPK_UNLIKELY((table->used + 1) >> table->counter_bits ||
-					  table->counters[table->used].key_end + key.length +
-							  TOPK_COPY_PADDING >
+					  table->counters[table->used].key_end +
+							  topk_max(key.length, TOPK_COPY_PADDING) >
 						  table->key_room ||
 					  topk_probe_is_suspect(table, probe)))
 		probe = topk_table_prepare(table, key, probe);
