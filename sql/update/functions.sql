@@ -10,6 +10,14 @@ CREATE FUNCTION topk_resize(sketch topk, n integer) RETURNS topk
   AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE PARALLEL SAFE COST 500;
 COMMENT ON FUNCTION topk_resize(topk, integer) IS 'sketch for lists of up to n keys';
 
+CREATE FUNCTION topk_scale(sketch topk, factor bigint) RETURNS topk
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 500;
+COMMENT ON FUNCTION topk_scale(topk, bigint) IS 'sketch with every weight multiplied';
+
+CREATE FUNCTION topk_summary(sketch topk, n integer DEFAULT 10) RETURNS jsonb
+  AS 'MODULE_PATHNAME' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 200;
+COMMENT ON FUNCTION topk_summary(topk, integer) IS 'the facts and the n heaviest keys, as JSON';
+
 -- The typed lists. Their last argument only names a type, so they are not strict.
 
 CREATE FUNCTION topk_list(sketch topk, n integer, key_type anyelement)

@@ -16,8 +16,11 @@ compare_names(const void *left, const void *right)
 }
 
 JsonbValue
-topk_json_object(JsonbPair *pairs, int count)
+topk_json_object(const JsonbPair *given, int count)
 {
+	size_t bytes = count * sizeof(*given);
+	JsonbPair *pairs = memcpy(palloc(bytes), given, bytes);
+
 	qsort(pairs, count, sizeof(*pairs), compare_names);
 	return (JsonbValue){.type = jbvObject, .val.object = {count, pairs}};
 }

@@ -8,8 +8,8 @@
 #include "utils/jsonb.h"
 #include "utils/numeric.h"
 
-/* Makes an object from an array of pairs, which it sorts and does not copy. */
-extern JsonbValue topk_json_object(JsonbPair *pairs, int count);
+/* Makes an object from an array of pairs, which it copies. */
+extern JsonbValue topk_json_object(const JsonbPair *pairs, int count);
 
 static inline JsonbValue
 topk_json_string(const char *string, size_t length)

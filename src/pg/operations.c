@@ -165,3 +165,18 @@ topk_resize(PG_FUNCTION_ARGS)
 					 .facts = &facts);
 	return topk_result_datum(result);
 }
+
+PG_FUNCTION_INFO_V1(topk_scale);
+Datum
+topk_scale(PG_FUNCTION_ARGS)
+{
+	int64 factor = PG_GETARG_INT64(1);
+	topk_bytes result;
+
+	if (factor < 0)
+		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				errmsg("factor must not be negative"),
+				errhint("Use topk_changes to take one sketch from another."));
+	topk_check(topk_sketch_scale(frame_argument(fcinfo, 0), factor, &result));
+	return topk_result_datum(result);
+}

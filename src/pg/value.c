@@ -52,6 +52,18 @@ topk_value_header(Datum value)
 	return header;
 }
 
+topk_bytes
+topk_value_kind(Datum value, const topk_header *header)
+{
+	size_t bytes = header->kind_bytes;
+
+	if (bytes == 0)
+		return TOPK_NO_BYTES;
+	return (topk_bytes){
+		fetch_slice(DatumGetPointer(value), topk_kind_offset(header), bytes),
+		bytes};
+}
+
 topk_view
 topk_value_view(Datum value)
 {

@@ -8,6 +8,7 @@
 
 /* Each reads as little of the value as it can. */
 extern topk_header topk_value_header(Datum value);
+extern topk_bytes topk_value_kind(Datum value, const topk_header *header);
 extern topk_view topk_value_view(Datum value);
 extern topk_draft topk_value_first_entries(Datum value, uint32 entries);
 

@@ -157,6 +157,32 @@ topk_sketch_forget(topk_bytes frame, topk_bytes key, topk_bytes *result)
 	return close_draft(&draft, status, result);
 }
 
+/* No count is above the total, so only that can overflow. */
+topk_status
+topk_sketch_scale(topk_bytes frame, uint64_t factor, topk_bytes *result)
+{
+	topk_draft draft;
+	topk_status status = open_draft(&draft, frame);
+
+	if (topk_failed(status))
+		return status;
+	if (factor == 0)
+	{
+		draft.size = 0;
+		draft.kind = TOPK_NO_BYTES;
+	}
+	else if (draft.facts.total > TOPK_MAX_TOTAL / factor)
+		status = topk_status_of(TOPK_TOTAL_OVERFLOW);
+	draft.facts.total *= factor;
+	draft.facts.error *= factor;
+	for (uint32_t i = 0; i < draft.size; i++)
+	{
+		draft.entries[i].excess *= factor;
+		draft.entries[i].lower *= factor;
+	}
+	return close_draft(&draft, status, result);
+}
+
 /*
  * Takes the smallest capacity that holds as many keys as the sketch has slots.
  * Its divisor is no more than the slots, so the invariant still holds. The one

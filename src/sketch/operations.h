@@ -30,6 +30,10 @@ extern topk_status topk_sketch_resize(topk_bytes frame,
 extern topk_status topk_sketch_forget(topk_bytes frame, topk_bytes key,
 									  topk_bytes *result);
 
+/* The sketch of the same rows, with each weight multiplied. */
+extern topk_status topk_sketch_scale(topk_bytes frame, uint64_t factor,
+									 topk_bytes *result);
+
 /*
  * The exports hold frequent items, and no kind. A Space-Saving sketch loses its
  * own lower bounds in them, which leaves bounds that are wider and still true.

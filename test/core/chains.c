@@ -149,6 +149,18 @@ first_key(topk_bytes value, uint32_t otherwise)
 }
 
 static topk_bytes
+scale(counted *sketch, uint64_t factor)
+{
+	topk_bytes value;
+
+	for (uint32_t key = 0; key < UNIVERSE; key++)
+		sketch->exact[key] *= factor;
+	sketch->anonymous *= factor;
+	SUCCEEDS(topk_sketch_scale(sketch->value, factor, &value));
+	return value;
+}
+
+static topk_bytes
 random_step(counted *sketch, uint64_t *random)
 {
 	uint32_t key = random_below(random, UNIVERSE);
@@ -156,7 +168,7 @@ random_step(counted *sketch, uint64_t *random)
 		1 + (random_next(random) >> (24 + random_below(random, 40)));
 	topk_bytes value;
 
-	switch (random_below(random, 6))
+	switch (random_below(random, 7))
 	{
 		case 0:
 			sketch->exact[key] += weight;
@@ -178,6 +190,8 @@ random_step(counted *sketch, uint64_t *random)
 			SUCCEEDS(
 				topk_sketch_forget(sketch->value, universe_key(key), &value));
 			return value;
+		case 5:
+			return scale(sketch, random_below(random, 3));
 		default:
 			return through_datasketches(sketch->value);
 	}

@@ -94,6 +94,8 @@ exercise_frame(topk_bytes frame)
 				 &out, valid && facts.total <= TOPK_MAX_TOTAL / 3);
 	status = topk_sketch_to_portable(frame, &out);
 	check_result(status, &out, valid && !topk_failed(status));
+	check_result(topk_sketch_scale(frame, 3, &out), &out,
+				 valid && facts.total <= TOPK_MAX_TOTAL / 3);
 	check_result(topk_sketch_forget(frame, key, &out), &out, valid);
 	check_result(
 		topk_sketch_resize(frame, facts.algorithm, TOPK_MIN_CAPACITY, &out),

@@ -15,7 +15,7 @@ SELECT call, left(error_of(format('count(f) FROM damaged d, %s f WHERE d.ctid = 
 FROM damaged d, unnest(ARRAY[
   'topk_list_bytes(s)', 'topk_list(s, 10)', 'topk_keys(s, 3)', 'topk_frequent(s, 0.05)', 'topk_epsilon(s)',
   'topk_bounds(s, 1)', 'topk_changes(s, s, 5)', 'topk_add(s, 1)', 'topk_union(s, s)', 'topk_resize(s, 0.1)',
-  'topk_forget(s, 1)', 'topk_to_datasketches(s)', 'topk_to_json(s)',
+  'topk_forget(s, 1)', 'topk_scale(s, 2)', 'topk_summary(s)', 'topk_to_datasketches(s)', 'topk_to_json(s)',
   'LATERAL (SELECT topk_union_agg(t) FROM unnest(ARRAY[s, s]) t)']) call;
 
 SELECT ok(bool_or(outcome = 'XX001') AND bool_and(outcome ~ '^(no er|XX001|22|0A000|42)'), call || ' answers or refuses')
@@ -26,6 +26,6 @@ CREATE TABLE flipped AS SELECT unchecked(set_bit(frame, 8 * 56, 0)) AS s FROM CA
 SELECT is(listed(s), '` 2/2', 'a flipped bit in a key is not seen by a read') FROM flipped;
 SELECT refuses(call || ' FROM flipped', 'XX001 .*checksum')
 FROM unnest(ARRAY[$$s || words('a')$$, $$words('a') || s$$, 'topk_union_agg(s)', 'topk_add(s, 1)', 'topk_forget(s, 1)',
-                  'topk_resize(s, 10)', 'topk_to_distillate(s)', 'topk_to_json(s)', 'topk_to_datasketches(s)']) call;
+                  'topk_resize(s, 10)', 'topk_scale(s, 2)', 'topk_to_distillate(s)', 'topk_to_json(s)', 'topk_to_datasketches(s)']) call;
 
 \ir end.psql

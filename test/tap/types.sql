@@ -56,6 +56,8 @@ BEGIN
       WHEN EXISTS (TABLE exact EXCEPT ALL TABLE typed) OR EXISTS (TABLE typed EXCEPT ALL TABLE exact) THEN 'differs from GROUP BY'
       WHEN EXISTS (SELECT FROM typed WHERE topk_count($1, key) <> count) THEN 'a typed key is lost'
       WHEN EXISTS (SELECT FROM topk_list($1) WHERE topk_count($1, key) <> count) THEN 'a listed key is lost'
+      WHEN EXISTS (SELECT FROM jsonb_to_recordset(topk_summary($1, 99) -> 'keys') j (key text, count bigint)
+                   WHERE topk_count($1, key) <> count) THEN 'a key of the summary is lost'
       WHEN EXISTS (SELECT FROM %1$I r JOIN exact e USING (key) WHERE topk_count($1, r.key) <> count
                    OR (topk_bounds(topk_add($1, r.key), e.key)).lower_bound <> count + 1
                    OR topk_count(topk_forget($1, r.key), e.key) <> 0) THEN 'a spelling is lost'

@@ -63,6 +63,12 @@ topk_keys_offset(const topk_header *header)
 		   (size_t) header->size * TOPK_LENGTH_BYTES;
 }
 
+static inline size_t
+topk_kind_offset(const topk_header *header)
+{
+	return header->frame_bytes - TOPK_CRC_BYTES - header->kind_bytes;
+}
+
 /* Sets count_bytes and portable, given the largest lower bound. */
 extern void topk_header_choose_encoding(topk_header *header, uint64_t largest);
 

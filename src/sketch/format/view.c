@@ -12,8 +12,8 @@ open_header(topk_view *view, const uint8_t *frame, size_t frame_bytes)
 		return topk_malformed("error is too large for the total");
 	view->counts = frame + TOPK_HEADER_BYTES;
 	view->remaining = view->header.size;
-	view->keys.length = frame_bytes - TOPK_CRC_BYTES - view->header.kind_bytes -
-						topk_keys_offset(&view->header);
+	view->keys.length =
+		topk_kind_offset(&view->header) - topk_keys_offset(&view->header);
 	view->kind = TOPK_NO_BYTES;
 	view->status = status;
 	return status;
@@ -28,7 +28,7 @@ topk_view_open(topk_view *view, topk_bytes frame)
 		return status;
 	view->lengths = frame.data + topk_lengths_offset(&view->header);
 	view->keys.data = frame.data + topk_keys_offset(&view->header);
-	view->kind = (topk_bytes){view->keys.data + view->keys.length,
+	view->kind = (topk_bytes){frame.data + topk_kind_offset(&view->header),
 							  view->header.kind_bytes};
 	return status;
 }
