@@ -17,6 +17,7 @@ endif
 include tools/standalone.mk
 else
 
+VPATH = $(ROOT)
 in_root = $(patsubst $(ROOT)/%,%,$(sort $(wildcard $(addprefix $(ROOT)/,$1))))
 
 MODULE_big = topk

@@ -24,8 +24,5 @@ CREATE FUNCTION topk_space_saving_step(internal, "any", integer, bigint) RETURNS
 COMMENT ON FUNCTION topk_space_saving_step(internal, "any", integer, bigint)
   IS 'aggregate transition function';
 
-CREATE AGGREGATE topk_agg(key "any") (SFUNC = topk_step, @state@);
-COMMENT ON AGGREGATE topk_agg("any") IS 'sketch of the keys, for lists of up to 100';
-
 ALTER FUNCTION topk_union_agg_step(internal, topk) SUPPORT topk_planner_support;
 CREATE OR REPLACE AGGREGATE topk_union_agg(sketch topk) (SFUNC = topk_union_agg_step, @state@);

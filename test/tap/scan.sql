@@ -168,7 +168,7 @@ SELECT is(topk_total(topk_agg(url)), 14::bigint, 'row security holds') FROM hits
 SELECT matches(plan_of('SELECT topk_agg(url) FROM hits'), 'TopkPageScan', 'under the page scan');
 SELECT refuses('topk_agg(id) FROM hits', '42501');
 RESET ROLE;
-REVOKE EXECUTE ON FUNCTION topk_agg("any") FROM PUBLIC;
+REVOKE EXECUTE ON FUNCTION topk_agg(text) FROM PUBLIC;
 SET ROLE topk_reader;
 SELECT refuses('topk_agg(url) FROM hits', '42501');
 RESET ROLE;

@@ -59,22 +59,24 @@ refuse_silent_casts_in_window(WindowAggState *window, Oid transition)
 
 /*
  * Citus calls our transition function from an aggregate of its own, with no
- * expression. That aggregate's last argument is the key, or where there is more
- * to pass, a row that starts with the key.
+ * expression. That aggregate's first argument is the OID of ours, and Citus has
+ * checked that the values are of exactly the types that ours declares.
  */
 static Oid
-wrapped_key_type(FunctionCallInfo fcinfo, const Aggref *wrapper)
+wrapped_key_type(const Aggref *wrapper, Oid transition)
 {
-	Node *passed = NULL;
+	const Const *ours = NULL;
+	Oid *declared;
+	int count;
 
 	if (wrapper && wrapper->args)
-		passed = (Node *) llast_node(TargetEntry, wrapper->args)->expr;
-	if (passed && PG_NARGS() == 2)
-		return exprType(passed);
-	if (passed && IsA(passed, RowExpr))
-		return exprType(linitial(((RowExpr *) passed)->args));
-	ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
-			errmsg("could not determine the type of the topk key"));
+		ours = (Const *) linitial_node(TargetEntry, wrapper->args)->expr;
+	if (!ours || !IsA(ours, Const) || ours->consttype != OIDOID ||
+		topk_transition_of(DatumGetObjectId(ours->constvalue)) != transition)
+		ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
+				errmsg("could not determine the type of the topk key"));
+	get_func_signature(DatumGetObjectId(ours->constvalue), &declared, &count);
+	return declared[0];
 }
 
 topk_codec *
@@ -90,7 +92,7 @@ topk_aggregate_codec(FunctionCallInfo fcinfo, MemoryContext state_context)
 	MemoryContext previous = MemoryContextSwitchTo(
 		function->fn_expr ? function->fn_mcxt : state_context);
 	Oid type = function->fn_expr ? topk_argument_type(fcinfo, 1)
-								 : wrapped_key_type(fcinfo, call);
+								 : wrapped_key_type(call, function->fn_oid);
 
 	if (IsA(fcinfo->context, WindowAggState))
 		refuse_silent_casts_in_window((WindowAggState *) fcinfo->context,

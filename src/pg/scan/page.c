@@ -70,6 +70,7 @@ find_tuples(walk *page, HeapScanDesc scan)
 	size_t count = page->count = scan->rs_ntuples;
 
 	page->block = block;
+	page->present_in_all = 0;
 	for (size_t i = 0; i < count; i++)
 	{
 		size_t offset =
