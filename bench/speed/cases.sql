@@ -1,57 +1,82 @@
--- The operations. Like is set against like: epsilon 0.001, lg_k 12, 1,000 topn counters.
+-- The operations. Like is set against like: n = 100 or epsilon 0.001, lg_k 12, 1,000 topn counters.
 -- A floor is the executor doing the least with the same input. A baseline is topk another way.
 
 CREATE FUNCTION top_10(query text) RETURNS text RETURN query || ' ORDER BY 2 DESC LIMIT 10';
 
-SELECT race('build', operation, dataset, :rows,
-  'floor', format('SELECT count(key) FROM %s', dataset),
-  'topk', format('SELECT topk_agg(key, 0.001) FROM %s', dataset),
-  'topn', format('SELECT topn_add_agg(key::text) FROM %s', dataset),
-  'datasketches', format('SELECT frequent_strings_sketch_build(12, key::text) FROM %s', dataset),
-  'exact', top_10(format('SELECT key, count(*) FROM %s GROUP BY 1', dataset)))
-FROM (VALUES ('skewed, 10 to 40 bytes', 'skewed'), ('skewed, 128 bytes', 'long'),
-             ('nearly all distinct', 'flat'), ('150 distinct', 'few'),
-             ('bigint', 'bigints'), ('uuid', 'uuids'), ('inet', 'inets')) t (operation, dataset);
+SELECT race(section, operation, dataset, :rows,
+  'floor', format('SELECT count(*) FROM %s', source),
+  'topk', format('SELECT topk_agg(%s) FROM %s', key, source),
+  'epsilon', format('SELECT topk_agg(%s, 0.001) FROM %s', key, source),
+  'baseline', format('SET LOCAL topk.enable_page_scan = off; SELECT topk_agg(%s) FROM %s', key, source),
+  'topn', format('SELECT topn_add_agg(%s::text) FROM %s', key, source),
+  'datasketches', format('SELECT frequent_strings_sketch_build(12, %s::text) FROM %s', key, source),
+  'duckdb', CASE WHEN dataset NOT IN ('partitioned', 'inets') THEN format('SELECT approx_top_k(%s, 100) FROM %s', key, source) END,
+  'exact', top_10(format('SELECT %s, count(*) FROM %s GROUP BY 1', key, source)))
+FROM (VALUES ('log', 'log', 'log', 'url', ''), ('log', 'log, with a WHERE', 'log', 'url', ' WHERE status = 200'),
+             ('log', 'log, in 7 partitions', 'partitioned', 'url', ''),
+             ('build', 'skewed, 10 to 40 bytes', 'skewed', 'key', ''), ('build', 'skewed, 128 bytes', 'long', 'key', ''),
+             ('build', 'skewed, 1 to 7 bytes', 'short', 'key', ''), ('build', 'nearly all distinct', 'flat', 'key', ''),
+             ('build', '150 distinct', 'few', 'key', ''), ('build', 'bigint', 'bigints', 'key', ''),
+             ('build', 'uuid', 'uuids', 'key', ''), ('build', 'inet', 'inets', 'key', '')) t (section, operation, dataset, key, filter),
+     concat(dataset, filter) source;
 
 SELECT race('build', 'weighted', 'weighted', :rows,
-  'floor', 'SELECT count(key) FROM weighted',
-  'topk', 'SELECT topk_agg(key, 0.001, weight) FROM weighted',
+  'floor', 'SELECT count(*) FROM weighted',
+  'topk', 'SELECT topk_agg(key, 100, weight) FROM weighted',
+  'epsilon', 'SELECT topk_agg(key, 0.001, weight) FROM weighted',
+  'baseline', 'SET LOCAL topk.enable_page_scan = off; SELECT topk_agg(key, 100, weight) FROM weighted',
   'datasketches', 'SELECT frequent_strings_sketch_build(12, key, weight) FROM weighted',
   'exact', top_10('SELECT key, sum(weight) FROM weighted GROUP BY 1'));
 
--- topn takes minutes to hash very many groups, so there it gets the sorted plan.
-SELECT race('groups', operation, 'grouped', 2000000,
-  'floor', format('SELECT count(key) FROM grouped GROUP BY %s', grouping_key),
-  'topk', format('SELECT topk_agg(key, 0.001) FROM grouped GROUP BY %s', grouping_key),
-  'topn', format('SET LOCAL enable_hashagg = %s; SELECT topn_add_agg(key) FROM grouped GROUP BY %s',
-                 topn_hashes, grouping_key),
-  'datasketches', format('SELECT frequent_strings_sketch_build(12, key) FROM grouped GROUP BY %s', grouping_key),
-  'exact', format('SELECT count(*) FROM grouped GROUP BY %s, key', grouping_key))
-FROM (VALUES ('200 groups', 'few_groups', 'on'), ('200,000 groups', 'many_groups', 'off'))
-  t (operation, grouping_key, topn_hashes);
+-- The floor is a hashed count. topn takes minutes to hash very many groups, so there it gets the sorted plan.
+SELECT race('groups', operation, dataset, rows,
+  'floor', format('SET LOCAL enable_sort = off; SELECT count(%s) %s', key, source),
+  'topk', format('SELECT topk_agg(%s) %s', key, source),
+  'epsilon', format('SELECT topk_agg(%s, 0.001) %s', key, source),
+  'baseline', format('SET LOCAL work_mem = ''2GB''; SELECT topk_agg(%s) %s', key, source),
+  'topn', format('SET LOCAL enable_hashagg = %s; SELECT topn_add_agg(%s) %s', operation !~ '200,000', key, source),
+  'datasketches', format('SELECT frequent_strings_sketch_build(12, %s) %s', key, source),
+  'exact', format('SELECT count(*) %s, %s', source, key))
+FROM (VALUES ('log by date_trunc hour', 'log', :rows, 'url', $$date_trunc('hour', at)$$),
+             ('log by date_bin hour', 'log', :rows, 'url', $$date_bin('1 hour', at, '2027-01-01')$$),
+             ('log by date', 'log', :rows, 'url', 'at::date'), ('log by site', 'log', :rows, 'url', 'site'),
+             ('200 groups', 'grouped', :rows * 2 / 5, 'key', 'few_groups'),
+             ('200,000 groups', 'grouped', :rows * 2 / 5, 'key', 'many_groups')) t (operation, dataset, rows, key, grouping_key),
+     format('FROM %s GROUP BY %s', dataset, grouping_key) source;
 
 SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
-  'baseline', format('SELECT topk_agg(key, 0.001%s) FROM %s', weight, dataset),
+  'baseline', format('SELECT topk_agg(key, 100%s) FROM %s', weight, dataset),
   'topk', format('SELECT topk_space_saving_agg(key, 1000%s) FROM %s', weight, dataset))
-FROM (VALUES ('skewed', 'skewed', ''), ('128 bytes', 'long', ''), ('nearly all distinct', 'flat', ''),
-             ('150 distinct', 'few', ''), ('bigint', 'bigints', ''),
+FROM (VALUES ('skewed', 'skewed', ''), ('nearly all distinct', 'flat', ''), ('150 distinct', 'few', ''),
              ('weighted', 'weighted', ', weight'), ('rising weights', 'rising', ', weight')) t (operation, dataset, weight);
 
-SELECT race('variants', 'two processes', 'skewed', :rows,
-  'baseline', 'SELECT topk_agg(key, 0.001) FROM skewed',
-  'floor', 'SET LOCAL max_parallel_workers_per_gather = 1; SELECT count(key) FROM skewed',
-  'topk', 'SET LOCAL max_parallel_workers_per_gather = 1; SELECT topk_agg(key, 0.001) FROM skewed');
+SELECT race('variants', operation || ', two processes', 'log', :rows,
+  'baseline', query, 'topk', 'SET LOCAL max_parallel_workers_per_gather = 1; ' || query)
+FROM (VALUES ('log', 'SELECT topk_agg(url) FROM log'), ('count(*)', 'SELECT count(*) FROM log'),
+             ('log by hour', $$SELECT topk_agg(url) FROM log GROUP BY date_trunc('hour', at)$$)) t (operation, query);
 
-SELECT race('variants', format('%s, epsilon %s', dataset, epsilon), dataset, :rows,
-  'baseline', format('SELECT topk_agg(key, 0.001) FROM %s', dataset),
-  'topk', format('SELECT topk_agg(key, %s) FROM %s', epsilon, dataset),
-  'datasketches', format('SELECT frequent_strings_sketch_build(%s, key) FROM %s',
-                         log(2, topk_sizing(epsilon))::int, dataset))
-FROM unnest('{skewed,flat}'::text[]) dataset, unnest('{0.01,0.00001}'::numeric[]) epsilon;
+SELECT race('variants', 'a row as the key', 'log', :rows,
+  'floor', 'SELECT count(ROW(site, country, status)) FROM log',
+  'topk', 'SELECT topk_agg((site, country, status)) FROM log',
+  'baseline', 'SELECT topk_agg((site, country, status)::text) FROM log');
 
-CREATE TABLE stores (dataset, label, sketches, epsilon) AS VALUES
-  ('stored', '', 1000, 0.001), ('stored_lz4', ', lz4', 1000, 0.001),
-  ('stored_small', ', epsilon 0.01', 2000, 0.01), ('stored_large', ', epsilon 0.00001', 10, 0.00001);
+SELECT race('variants', format('%s, n = %s', dataset, n), dataset, :rows,
+  'baseline', format('SELECT topk_agg(key) FROM %s', dataset),
+  'topk', format('SELECT topk_agg(key, %s) FROM %s', n, dataset),
+  'epsilon', format('SELECT topk_agg(key, %s) FROM %s', 0.1 / n, dataset),
+  'datasketches', format('SELECT frequent_strings_sketch_build(%s, key) FROM %s', log(2, topk_sizing(0.1 / n))::int, dataset))
+FROM unnest('{skewed,flat}'::text[]) dataset, unnest('{10,10000}'::int[]) n;
+
+SELECT race('variants', call || ', 20,000 times', 'lookups', 20000,
+  'floor', 'SELECT count FROM lookups LEFT JOIN topk_list((TABLE lookup_sketch)) USING (key)',
+  'topk', format('SELECT %s(sketch, key) FROM lookups, lookup_sketch', call))
+FROM unnest('{topk_count,topk_bounds}'::text[]) call;
+
+-- This section runs after a restart, with a tenth of the table in shared buffers.
+SELECT race('uncached', 'log, ten times shared_buffers', 'log', :rows,
+  'floor', 'SELECT count(*) FROM log',
+  'topk', 'SELECT topk_agg(url) FROM log',
+  'baseline', 'SET LOCAL topk.enable_page_scan = off; SELECT topk_agg(url) FROM log');
 
 -- DataSketches has no scalar union or add, so its aggregates stand in for them.
 SELECT race(dataset, operation || label, dataset, sketches,
@@ -77,7 +102,7 @@ FROM stores, (VALUES
    'SELECT (SELECT frequent_strings_sketch_merge(LG_K, s) FROM (
       SELECT ds UNION ALL SELECT frequent_strings_sketch_build(LG_K, k) FROM key_of(id) k) t (s))')
 ) t (operation, reads, ours, topn, ds)
-ORDER BY stores.ctid;
+ORDER BY stores.ord;
 
 SELECT race('other', operation || label, dataset || source, sketches,
   'floor', format('SELECT count(substr(%s, 1)) FROM %s',
@@ -86,6 +111,7 @@ SELECT race('other', operation || label, dataset || source, sketches,
   'datasketches', 'SELECT ' || ds || ' FROM ' || dataset)
 FROM (VALUES
   ('topk_list(s)', '', 'topk_list(topk)', 'frequent_strings_sketch_result_no_false_negatives(ds)'),
+  ('topk_summary(s)', '', 'topk_summary(topk)', NULL),
   ('topk_keys(s, 10)', '', 'topk_keys(topk, 10)', NULL),
   ('topk_frequent(s, 0.01)', '', 'topk_frequent(topk, 0.01)', NULL),
   ('topk_count', '', 'topk_count(topk, key_of(id))', NULL),
@@ -93,6 +119,7 @@ FROM (VALUES
   ('topk_changes', '', 'topk_changes(topk, next_topk, 10)', NULL),
   ('topk_resize', '', 'topk_resize(topk, 4 * topk_epsilon(topk))', NULL),
   ('topk_forget', '', 'topk_forget(topk, key_of(id))', NULL),
+  ('topk_scale', '', 'topk_scale(topk, 3)', NULL),
   ('a = b', '', 'topk = topk', NULL),
   ('text output', '', 'topk_out(topk)', 'frequent_strings_sketch_out(ds)'),
   ('text input', '_exported', 'hex::topk', NULL),
@@ -102,4 +129,4 @@ FROM (VALUES
   ('topk_to_datasketches', '', 'topk_to_datasketches(topk)', NULL),
   ('topk_from_datasketches', '_exported', 'topk_from_datasketches(image)', NULL)
 ) t (operation, source, ours, ds), stores
-WHERE dataset <> 'stored_lz4' ORDER BY operation, epsilon DESC;
+WHERE dataset IN ('stored', 'stored_small', 'stored_large') ORDER BY operation, epsilon DESC;

@@ -13,6 +13,7 @@ SELECT name, format('CREATE TABLE %I AS SELECT %s FROM (SELECT i, %s AS r
 FROM (VALUES
   ('skewed', 'key_of(r) AS key', 'skewed_rank()', :rows),
   ('long', 'repeat(md5(r::text), 4) AS key', 'skewed_rank()', :rows),
+  ('short', $$left(md5(r::text), 1 + abs(hashint8(r) % 3) + least(4, log(r)::int))$$ || ' AS key', 'skewed_rank()', :rows),
   ('flat', 'key_of(r) AS key', 'floor(random() * 1e9)::bigint', :rows),
   ('few', 'key_of(r) AS key', 'floor(random() * 150)::bigint', :rows),
   ('bigints', 'r * 7919 AS key', 'skewed_rank()', :rows),
@@ -20,14 +21,36 @@ FROM (VALUES
   ('inets', $$inet '10.0.0.0' + r * 13 AS key$$, 'skewed_rank()', :rows),
   ('weighted', 'ceil(1e5::float8 ^ random())::bigint AS weight, key_of(r) AS key', 'skewed_rank()', :rows),
   ('rising', 'i::bigint AS weight, key_of(r) AS key', 'i::bigint', :rows),
-  ('grouped', 'i % 200 AS few_groups, i % 200000 AS many_groups, key_of(r) AS key', 'skewed_rank()', 2000000)
+  ('grouped', 'i % 200 AS few_groups, i % 200000 AS many_groups, key_of(r) AS key', 'skewed_rank()', :rows * 2 / 5)
 ) t (name, columns, rank, rows);
 
+-- A week of a web log: nine columns, in time order, with the key in the eighth and some NULLs.
+INSERT INTO datasets (name, query) VALUES ('log', format($$
+  CREATE TABLE log AS
+  SELECT timestamptz '2027-01-01' + i * (interval '7 days' / %1$s) AS at, i::bigint AS id, floor(4000 ^ random())::int AS site,
+         CASE WHEN random() < 0.7 THEN floor(1e6 * random())::bigint END AS user_id,
+         CASE WHEN random() < 0.9 THEN 200 ELSE 404 END::smallint AS status, floor(200 * 500 ^ random())::int AS bytes,
+         CASE WHEN random() < 0.8 THEN chr(65 + floor(26 ^ random())::int) || 'E' END AS country,
+         CASE WHEN random() < 0.98 THEN key_of(r) END AS url, (100 * random())::float4 AS ms
+  FROM (SELECT i, skewed_rank() AS r FROM (SELECT generate_series(0, %1$s - 1) i) g OFFSET 0) s$$, :rows));
+
+INSERT INTO datasets (name, query)
+SELECT 'partitioned', format($$CALL load('log'); CREATE TABLE partitioned (LIKE log) PARTITION BY RANGE (at); %s
+                               INSERT INTO partitioned TABLE log$$,
+  string_agg(format('CREATE TABLE partitioned_%s PARTITION OF partitioned FOR VALUES FROM (%L) TO (%L);',
+                    day, date '2027-01-01' + day, date '2027-01-02' + day), ' '))
+FROM generate_series(0, 6) day;
+
+INSERT INTO datasets (name, query) VALUES ('lookups', $$
+  CREATE TABLE lookups AS SELECT key_of(i) AS key FROM generate_series(1, 20000) i;
+  CREATE TABLE lookup_sketch AS SELECT topk_agg(key, 2000) AS sketch FROM lookups;
+  ANALYZE lookup_sketch$$);
+
 -- Stored sketches, from the same rows for every contender. Each row holds two.
-CREATE FUNCTION store(name text, sketches int, rows int, epsilon float8, compression text)
+CREATE FUNCTION store(name text, sketches int, rows int, sizing float8, epsilon float8, compression text)
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-  builds text := format('topk_agg(key, %s) AS topk', epsilon);
+  builds text := format('topk_agg(key, %s) AS topk', sizing);
   columns text[] := '{topk}';
 BEGIN
   IF has('topn') THEN
@@ -54,11 +77,13 @@ BEGIN
      FROM unnest(columns) c, unnest('{"",next_}'::text[]) prefix WHERE compression IS NOT NULL));
 END $$;
 
-INSERT INTO datasets (name, query) VALUES
-  ('stored', store('stored', 1000, 6900, 0.001, NULL)),
-  ('stored_lz4', store('stored_lz4', 1000, 6900, 0.001, 'lz4')),
-  ('stored_small', store('stored_small', 2000, 1000, 0.01, NULL)),
-  ('stored_large', store('stored_large', 10, 1000000, 0.00001, NULL));
+-- topk gets the sizing, and the peers are sized by the epsilon.
+CREATE TABLE stores (ord, dataset, label, sketches, rows, sizing, epsilon, compression) AS VALUES
+  (1, 'stored', '', 1000, 6900, 100, 0.001, NULL), (2, 'stored_hourly', ', of 30,000 rows', 168, 30000, 100, 0.001, NULL),
+  (3, 'stored_epsilon', ', epsilon 0.001', 1000, 6900, 0.001, 0.001, NULL), (4, 'stored_lz4', ', lz4', 1000, 6900, 100, 0.001, 'lz4'),
+  (5, 'stored_small', ', n = 10', 2000, 1000, 10, 0.01, NULL), (6, 'stored_large', ', n = 10000', 10, 1000000, 10000, 0.00001, NULL);
+
+INSERT INTO datasets (name, query) SELECT dataset, store(dataset, sketches, rows, sizing, epsilon, compression) FROM stores;
 
 -- The same sketches in each outside form.
 INSERT INTO datasets (name, query)

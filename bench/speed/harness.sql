@@ -6,8 +6,9 @@ CREATE TABLE cases (ord serial, section text, operation text, dataset text, unit
                     contender text, query text);
 CREATE TABLE timings (operation text, contender text, seconds float8);
 
-CREATE FUNCTION has(extension text) RETURNS boolean
-RETURN extension NOT IN ('topn', 'datasketches') OR extension IN (SELECT extname FROM pg_extension);
+CREATE FUNCTION has(peer text) RETURNS boolean
+RETURN CASE WHEN peer = 'duckdb' THEN :'duckdb' <> ''
+            ELSE peer NOT IN ('topn', 'datasketches') OR peer IN (SELECT extname FROM pg_extension) END;
 
 -- Contenders come in pairs of a name and a query; a NULL query means it has no such operation.
 CREATE FUNCTION race(section text, operation text, dataset text, units float8,
@@ -36,7 +37,7 @@ DECLARE
 BEGIN
   FOR round IN 1..rounds LOOP
     -- A contender that has taken many seconds is too far behind to need more rounds.
-    FOR entrant IN SELECT * FROM cases c WHERE operation = chosen
+    FOR entrant IN SELECT * FROM cases c WHERE operation = chosen AND contender <> 'duckdb'
       AND (SELECT coalesce(sum(seconds), 0) FROM timings t
            WHERE (t.operation, t.contender) = (c.operation, c.contender)) < 5 ORDER BY ord
     LOOP
@@ -57,6 +58,8 @@ GROUP BY section, operation, contender, units;
 CREATE VIEW results AS
 SELECT min(ord) AS ord, section, operation,
        min(ns) FILTER (WHERE contender = 'topk') AS topk,
+       min(ns) FILTER (WHERE contender = 'epsilon') AS epsilon,
+       min(ns) FILTER (WHERE contender = 'duckdb') AS duckdb,
        min(ns) FILTER (WHERE contender = 'floor') AS floor,
        min(ns) FILTER (WHERE contender = 'exact') AS exact,
        min(ns) FILTER (WHERE contender = 'baseline') AS baseline,
@@ -67,7 +70,7 @@ FROM medians GROUP BY section, operation;
 CREATE FUNCTION ratio(a float8, b float8) RETURNS numeric RETURN round((a / b)::numeric, 2);
 
 -- What a hashed aggregation holds for each group, as the executor reports it.
-CREATE FUNCTION bytes_per_group(aggregate text) RETURNS numeric LANGUAGE plpgsql AS $$
+CREATE FUNCTION bytes_per_group(aggregate text) RETURNS numeric SET work_mem = '4GB' LANGUAGE plpgsql AS $$
 DECLARE
   plan jsonb;
 BEGIN

@@ -1,17 +1,19 @@
+\pset footer off
 SELECT version() AS server;
 
 \echo 'Times are for one row, or one stored sketch. "vs" says how many times faster topk is.'
 \echo
 SELECT operation, round(topk::numeric, 1) AS "topk ns", ratio(topk, floor) AS "times the floor",
-       ratio(topn, topk) AS "vs topn", ratio(datasketches, topk) AS "vs DataSketches",
-       ratio(exact, topk) AS "vs exact", ratio(baseline, topk) AS "vs serial topk_agg"
+       ratio(epsilon, floor) AS "epsilon's", ratio(topn, topk) AS "vs topn", ratio(datasketches, topk) AS "vs DataSketches",
+       ratio(duckdb, topk) AS "vs DuckDB", ratio(exact, topk) AS "vs exact", ratio(baseline, topk) AS "vs the baseline"
 FROM results ORDER BY ord;
 
-SELECT ratio(exp(avg(ln(least(topn, datasketches) / topk))), 1) AS "builds against the faster peer, geometric mean"
-FROM results WHERE section = 'build' AND operation NOT IN ('uuid', 'inet', 'weighted');
+\echo 'Against the faster of topn and DataSketches, the geometric mean over the scans with no WHERE:'
+SELECT ratio(exp(avg(ln(peer / topk))), 1) AS "default", ratio(exp(avg(ln(peer / epsilon))), 1) AS "epsilon 0.001"
+FROM results, least(topn, datasketches) peer WHERE section IN ('log', 'build') AND operation !~ 'WHERE';
 
 SELECT format('SELECT %s', string_agg(format('bytes_per_group(%L) AS "%s, bytes a group"', aggregate, name), ', '))
-FROM (VALUES ('count', 'count(key)'), ('topk', 'topk_agg(key, 0.001)'),
+FROM (VALUES ('count', 'count(key)'), ('topk', 'topk_agg(key)'),
              ('datasketches', 'frequent_strings_sketch_build(12, key)')) t (name, aggregate)
 WHERE has(name) HAVING to_regclass('grouped') IS NOT NULL \gexec
 
@@ -21,4 +23,4 @@ FROM stores, (SELECT string_agg(format('round(avg(pg_column_size(%s))) AS "%s, b
               WHERE has(name)) s (sizes)
 WHERE to_regclass(dataset) IS NOT NULL \gexec
 
-\copy (SELECT operation, topn / topk, datasketches / topk FROM results WHERE section IN ('build', 'groups', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')
+\copy (SELECT operation, topn / topk, datasketches / topk, duckdb / topk, exact / topk FROM results WHERE section IN ('log', 'build', 'groups', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')
