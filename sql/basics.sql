@@ -3,6 +3,7 @@ CREATE TABLE hits (hour int, url text, bytes bigint);
 INSERT INTO hits
 SELECT i % 3, '/page/' || 1000 / i, 3000000000 FROM generate_series(1, 1000) i;
 
+SELECT * FROM topk_list((SELECT topk_agg(url) FROM hits), 3);
 SELECT * FROM topk_list((SELECT topk_agg(url, 0.1) FROM hits), 3);
 SELECT * FROM topk_list((SELECT topk_space_saving_agg(url, 10, bytes) FROM hits), 3);
 

@@ -17,13 +17,13 @@ CREATE VIEW exact AS SELECT url AS key, count(*) AS exact FROM hits GROUP BY url
 \echo
 \set ECHO queries
 SELECT key, count, lower_bound, guaranteed, exact
-FROM topk_list((SELECT topk_agg(url, 0.001) FROM hits), 10)
+FROM topk_list((SELECT topk_agg(url) FROM hits), 10)
 JOIN exact USING (key) ORDER BY count DESC;
 
 \echo 'The same from 24 hourly sketches, without reading hits again:'
 \echo
 CREATE MATERIALIZED VIEW hourly AS
-SELECT date_trunc('hour', at) AS hour, topk_agg(url, 0.001) AS urls FROM hits GROUP BY 1;
+SELECT date_trunc('hour', at) AS hour, topk_agg(url) AS urls FROM hits GROUP BY 1;
 
 SELECT key, count, lower_bound, guaranteed, exact
 FROM topk_list((SELECT topk_union_agg(urls) FROM hourly), 10)

@@ -34,7 +34,7 @@ sql -c 'CREATE SEQUENCE finished' \
 s='CASE WHEN random() < 2 THEN sketch() END'
 for call in "topk_add($s, 1)" "topk_union($s, sketch())" "topk_resize($s, 0.000001)" "topk_forget($s, 1)" \
   "topk_keys($s, 1000000)" "topk_list($s)" "topk_changes($s, sketch(), 1)" "topk_to_datasketches($s)" \
-  "topk_out($s)" "topk_from_bytea($s::bytea)" "topk_from_datasketches(${s/sketch/image})"; do
+  "topk_scale($s, 2)" "topk_summary($s, 1000000)" "topk_out($s)" "topk_from_bytea($s::bytea)" "topk_from_datasketches(${s/sketch/image})"; do
   outcome=$(sqlstate -c BEGIN -c "DECLARE slow CURSOR FOR SELECT $call IS NULL, nextval('finished')" \
     -c 'SET statement_timeout = 2' -c 'FETCH slow')
   check "statement_timeout stops ${call%%(*}" '57014 f' "$outcome $(sql -c 'SELECT is_called FROM finished')"

@@ -18,7 +18,7 @@ check_examples "$page" "${script/"$on_shards"/}"
 sql -f "$repo/test/promises.sql"
 export PGOPTIONS='-c enable_partitionwise_aggregate=on'
 
-for variant in 'topk_agg 0.02 1' 'topk_agg 0.02 5000000000' 'topk_space_saving_agg 50 1'; do
+for variant in 'topk_agg 5 1' 'topk_agg 0.02 1' 'topk_agg 0.02 5000000000' 'topk_space_saving_agg 50 1'; do
   read -r aggregate sizing weight <<<"$variant"
   build="$aggregate(url, $sizing, $weight)"
   query="SELECT topk_union_agg(s) FROM (SELECT $build AS s FROM hits GROUP BY shard) per_shard"

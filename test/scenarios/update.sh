@@ -28,6 +28,11 @@ for user in postgres owner; do
   check "$user: and after the update" "$expected" "$(contents "${as_user[@]}")"
   check "$user: whose catalog equals a fresh one" "$fresh" "$(catalog "${as_user[@]}")"
 
+  check "$user: what is new works on what 1.0.0 stored" '1|300|{0}|900' "$(sql "${as_user[@]}" -c "
+    SELECT count(DISTINCT topk_summary(s) -> 'total'), topk_total(topk_agg((type, 1), 1, 60)),
+           topk_keys(topk_union_agg(topk_resize(s, 1)), 1, NULL::int), max(topk_total(topk_scale(s, 3)))
+    FROM kept WHERE type = 'bigint'")"
+
   createdb -O "$user" "restored_$user"
   pg_dump "${as_user[@]}" | sql -U "$user" -d "restored_$user" >/dev/null
   check "$user: and after a dump and a restore" "$expected" "$(contents -U "$user" -d "restored_$user")"

@@ -3,8 +3,8 @@
 
 #include "commands/tablespace.h"
 #include "miscadmin.h"
-#include "pgstat.h"
 #include "storage/fd.h"
+#include "utils/wait_event.h"
 
 #include "pg/memory/spool.h"
 

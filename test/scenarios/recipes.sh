@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# The manual's recipes, as printed, against exact answers and under load.
+# shellcheck source=test/scenarios/common.bash
+. "$(dirname "$0")/common.bash"
+
+create_server main 'deadlock_timeout = 50ms' 'autovacuum = off' 'full_page_writes = off'
+start_server main
+createdb readme
+examples "$repo/README.md" | sql -d readme >/dev/null
+sql -d readme -f "$repo/test/promises.sql"
+sql -d readme <<'SQL'
+CREATE FUNCTION same(shown text, exact text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  differs boolean;
+BEGIN
+  EXECUTE format('SELECT EXISTS ((%1$s) EXCEPT ALL (%2$s)) OR EXISTS ((%2$s) EXCEPT ALL (%1$s)) OR NOT EXISTS (%2$s)', shown, exact)
+  INTO differs;
+  RETURN CASE WHEN differs THEN shown ELSE 'same' END;
+END $$;
+SQL
+
+# as_tables PAGE: its SQL blocks. Where the page shows a result, the last paragraph of
+# the block is saved in a table that is named for the heading.
+as_tables() {
+  awk '
+    function flush(shown) {
+      if (shown) printf "%sCREATE TABLE \"%s%s\" AS ", before, heading, seen[heading]++ ? " " seen[heading] : ""
+      else printf "%s", before
+      printf "%s", last; before = last = ""
+    }
+    /^#+ / && !inside { flush(0); heading = $0; sub(/^#+ /, "", heading) }
+    /^```sql$/ { flush(0); inside = 1; next }
+    /^```text$/ { flush(1) }
+    /^```/ { inside = 0 }
+    inside && /^$/ { before = before last; last = ""; next }
+    inside { last = last $0 "\n" }
+    END { flush(0) }' "$1"
+}
+
+# recipe PAGE HEADING: the first SQL block under a heading.
+recipe() {
+  sed -n "/^#* $2\$/,\$p" "$repo/docs/$1.md" | awk '/^```$/ { exit } inside; /^```sql$/ { inside = 1 }'
+}
+
+for twin in "$repo"/test/scenarios/exact/*.sql; do
+  page=$(basename "$twin" .sql)
+  createdb -T readme "$page"
+  as_tables "$repo/docs/$page.md" | sql -d "$page" >/dev/null
+  check "the recipes of docs/$page.md give the exact answers" same "$(sql -d "$page" -f "$twin" | sort -u)"
+done
+
+# Three keys are spread thinly through 300,000 others, so the sketch cannot tell that they are the heaviest.
+sql -d recipes -c 'TRUNCATE hits' \
+  -c "INSERT INTO hits (url) SELECT CASE WHEN i % 50000 < 3 THEN 'top ' || i % 50000 ELSE (i / 4)::text END
+      FROM generate_series(1, 1200000) i WHERE i % 50000 >= 3 OR i < 250000"
+check 'the second pass says when it proves nothing' f \
+  "$(recipe recipes 'Exact counts in a second pass' | sql -d recipes | cut -d '|' -f 3 | sort -u)"
+
+# bench SCRIPT...: prints how many transactions were done, or the errors.
+bench() {
+  pgbench -n -c 4 -t 100 --random-seed 1 "${@/#/--file=}" 2>&1 | grep -iE 'error|deadlock|actually processed' | sed 's/.*processed: //'
+}
+
+# Each batch has its own random days, so that writers meet them in different orders.
+export PGDATABASE=rollups
+sql -c 'DROP TABLE batch' -c 'TRUNCATE rollup' -c "CREATE VIEW batch AS
+  SELECT timestamp '2027-01-01' + floor(random() * 40) * interval '1 day' AS at, '/page/' || i % 3 AS url FROM generate_series(1, 30) i"
+recipe rollups 'The upsert' >"$scratch/upsert"
+check 'concurrent upserts do not deadlock' 400/400 "$(bench "$scratch/upsert")"
+check 'and lose nothing' '12000|4000' "$(sql -c "SELECT topk_total(s), topk_count(s, '/page/1') FROM (SELECT topk_union_agg(urls) FROM rollup) t (s)")"
+
+echo "INSERT INTO hits (at, url) VALUES (timestamp '2027-01-13' + random() * interval '2 days', '/page/' || floor(99 ^ random()))" >"$scratch/event"
+echo 'CALL compact_live()' >"$scratch/compact"
+wal_before=$(sql -c 'SELECT pg_current_wal_insert_lsn()')
+check 'a live rollup takes events' 400/400 "$(bench "$scratch/event")"
+check 'at under 500 bytes of WAL each' t "$(sql -c "SELECT pg_current_wal_insert_lsn() - '$wal_before' < 400 * 500")"
+check 'also while it is being compacted' 400/400 "$(bench "$scratch/event@5" "$scratch/compact@1")"
+check 'and keeps the promises' kept "$(sql -c "
+  SELECT coalesce(broken_promise((SELECT topk_union_agg(urls) FROM live), 'SELECT url, count(*) FROM hits GROUP BY 1'), 'kept')")"
+finish
