@@ -21,7 +21,7 @@ check_replica 'the first copy'
 for binary in false true; do
   sql "${replica[@]}" -c "ALTER SUBSCRIPTION sketches SET (binary = $binary)"
   sql -c 'UPDATE samples SET s = s || s' -c "UPDATE samples SET name = name || '.'" \
-    -c "INSERT INTO samples SELECT name || '$binary', topk_forget(s, 'clé 1/1') FROM samples" \
+    -c "INSERT INTO samples SELECT name || '$binary', topk_forget(s, convert_to('clé 1/1', 'UTF8')) FROM samples" \
     -c "DELETE FROM samples WHERE name LIKE '%$binary' AND topk_size(s) > 100"
   check_replica "updates, inserts and deletes, with binary = $binary"
 done
