@@ -54,14 +54,27 @@ topk_state_for_partial(topk_state *state, const topk_partial *partial)
 	return state;
 }
 
+static void
+add_to_backlog(void *account, topk_bytes key, uint64_t weight)
+{
+	topk_backlog_add_row(account, key, weight);
+}
+
 /* Returns false if the input has to go to the backlog instead. */
 TOPK_INLINE bool
 may_grow(topk_state *state, size_t input_bytes)
 {
-	if (state->account && !topk_is_spilled(state->account))
-		state->account =
-			topk_charge(state->account, &state->builder, input_bytes);
-	return !topk_is_spilled(state->account);
+	if (!state->account)
+		return true;
+	if (topk_is_spilled(state->account))
+		return false;
+	state->account = topk_charge(state->account, &state->builder, input_bytes);
+	if (!topk_is_spilled(state->account))
+		return true;
+
+	/* Counting the rows that wait could double the builder. */
+	topk_builder_hand_back(&state->builder, add_to_backlog, state->account);
+	return false;
 }
 
 void
@@ -74,13 +87,13 @@ topk_state_add_slowly(topk_state *state, topk_bytes key, uint64 weight)
 }
 
 void
-topk_state_add(topk_state *state, Datum datum, uint64 weight)
+topk_state_add(topk_state *state, Datum key, uint64 weight)
 {
 	topk_word word;
-	topk_bytes key = topk_counted_key(state->codec, datum, &word);
+	topk_bytes counted = topk_counted_key(state->codec, key, &word);
 
-	if (!topk_builder_try_add(&state->builder, key, weight))
-		topk_state_add_slowly(state, key, weight);
+	if (!topk_builder_try_add(&state->builder, counted, weight))
+		topk_state_add_slowly(state, counted, weight);
 }
 
 void
@@ -92,8 +105,7 @@ topk_state_add_many(topk_state *state, topk_row *rows, size_t count,
 		topk_check(topk_builder_add_many(&state->builder, rows, count, ahead));
 }
 
-/* A kind changes at most twice: from text to another, and from that to mixed.
- */
+/* The old codec is not freed: a state's kind can change only twice. */
 static void
 merge_kind(topk_state *state, topk_bytes other)
 {
@@ -149,6 +161,9 @@ finish(topk_state *state, bool partial)
 {
 	topk_builder copy;
 
+	/* Finishing counts the rows that wait, and the state keeps that growth. */
+	if (topk_builder_has_waiting_rows(&state->builder))
+		may_grow(state, 0);
 	if (!topk_is_spilled(state->account))
 		return write_result(state, &state->builder, partial);
 	topk_builder_copy(&copy, &state->builder);

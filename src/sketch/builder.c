@@ -27,12 +27,19 @@ topk_builder_init_like(topk_builder *builder, const topk_facts *facts)
 					  facts->capacity, 0);
 }
 
+static void
+free_batch(topk_builder *builder)
+{
+	if (builder->batch)
+		topk_host_free(builder->batch);
+	builder->batch = NULL;
+}
+
 void
 topk_builder_free(topk_builder *builder)
 {
 	topk_tally_free(&builder->tally);
-	if (builder->batch)
-		topk_host_free(builder->batch);
+	free_batch(builder);
 }
 
 static bool
@@ -61,10 +68,23 @@ topk_builder_pause(topk_builder *builder)
 {
 	topk_status status = flush(builder);
 
-	if (builder->batch)
-		topk_host_free(builder->batch);
-	builder->batch = NULL;
+	free_batch(builder);
 	return status;
+}
+
+void
+topk_builder_hand_back(topk_builder *builder,
+					   void (*take)(void *context, topk_bytes key,
+									uint64_t weight),
+					   void *context)
+{
+	for (uint32_t i = 0; builder->batch && i < builder->batch->size; i++)
+	{
+		const topk_row *row = &builder->batch->rows[i];
+
+		take(context, (topk_bytes){row->key, row->key_length}, row->weight);
+	}
+	free_batch(builder);
 }
 
 void

@@ -40,6 +40,12 @@ extern void topk_builder_free(topk_builder *builder);
  */
 extern topk_status topk_builder_pause(topk_builder *builder);
 
+/* Pauses it too, but hands the rows that wait to a function, uncounted. */
+extern void topk_builder_hand_back(topk_builder *builder,
+								   void (*take)(void *context, topk_bytes key,
+												uint64_t weight),
+								   void *context);
+
 /* Copies a paused builder. Given the same input, both give the same bytes. */
 extern void topk_builder_copy(topk_builder *to, const topk_builder *from);
 
@@ -91,6 +97,12 @@ TOPK_INLINE bool
 topk_builder_try_add(topk_builder *builder, topk_bytes key, uint64_t weight)
 {
 	return builder->batch && topk_batch_push(builder->batch, key, weight);
+}
+
+static inline bool
+topk_builder_has_waiting_rows(const topk_builder *builder)
+{
+	return builder->batch && builder->batch->size > 0;
 }
 
 /* The total and the error may lag behind the latest rows. */

@@ -53,6 +53,14 @@ SELECT cmp_ok(peak(call, source), '>', 6000.0, call || ' takes much memory if it
 SET work_mem = '512kB';
 SELECT cmp_ok(peak(call, source), '<', 4 * 512.0 + 600, 'and otherwise four times work_mem and one sketch') FROM calls;
 
+-- These groups grow in step. Each ends, or is spilled, while the rows that will double its table wait in its batch.
+SET work_mem = '1MB';
+SELECT cmp_ok(max(peak('topk_space_saving_agg(id, 2048)', format('(SELECT id, id %% %s AS site FROM hits WHERE id BETWEEN 1 AND %1$s * %s) t', groups, rows))),
+              '<', 4 * 1024.0 + 600, format('whatever the number of groups of %s rows', rows))
+FROM unnest('{2060,2500}'::int[]) rows, generate_series(10, 46, 3) groups
+GROUP BY rows;
+
+SET work_mem = '512kB';
 SELECT cmp_ok(max(files), '=', 1::bigint, 'the groups share one file')
 FROM (SELECT temp_files(), topk_size(topk_agg(url)) FROM hits GROUP BY site) g (files, size) WHERE size > 0;
 SELECT refuses('topk_agg(url, 100, 1000 / (id - 119000) + 1000) FROM hits GROUP BY site', '22012');

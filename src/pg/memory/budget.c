@@ -58,7 +58,10 @@ create_budget(ExprContext *table)
 	return budget;
 }
 
-/* The callback doubles as the place to find the budget. */
+/*
+ * The executor has no field for us. So we find the budget again as the argument
+ * of the callback that will release it.
+ */
 topk_account *
 topk_open_account(FunctionCallInfo fcinfo)
 {
@@ -87,11 +90,10 @@ own_account(topk_account *account)
 }
 
 static topk_account *
-spill(topk_account *account, topk_builder *builder)
+spill(topk_account *account)
 {
 	topk_budget *budget = account->budget;
 
-	topk_check(topk_builder_pause(builder));
 	if (!budget->spool)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(budget->buffers);
@@ -130,7 +132,7 @@ topk_charge(topk_account *account, topk_builder *builder, size_t input_bytes)
 		budget->executors->mem_allocated + budget->builders->mem_allocated;
 
 	if ((used + growth) / 2 > budget->unit)
-		return spill(account, builder);
+		return spill(account);
 	if (account == &budget->for_small_states && growth > LARGEST_SMALL_BUILDER)
 		return move_out(account, builder);
 	return account;

@@ -8,8 +8,9 @@
  * input is replayed, in order, when the state is finished. So the result has
  * the same bytes, and only one spilled state is at full size at a time.
  *
- * In units of work_mem * hash_mem_multiplier, the states may grow to 2, the
- * file's buffers take 3/4, and the executor can add groups up to its own 1.
+ * The limit is 4 times work_mem * hash_mem_multiplier. The states may grow to
+ * twice that product, the file's buffers take three quarters of it, and the
+ * executor may use all of it once more for new groups.
  *
  * Other plans have only one group in memory at a time, and need no budget.
  */
@@ -35,8 +36,9 @@ typedef struct topk_account
 extern topk_account *topk_open_account(FunctionCallInfo fcinfo);
 
 /*
- * To be called before a builder takes some bytes of input. It may move the
- * builder, or spill it. Returns the account that the state has from now on.
+ * To be called before a builder takes some bytes of input, or counts the rows
+ * that wait in its batch. It may move the builder. Returns the account that the
+ * state has from now on. If that is spilled, the builder must count no more.
  */
 extern topk_account *topk_charge(topk_account *account, topk_builder *builder,
 								 size_t input_bytes);
