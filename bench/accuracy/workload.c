@@ -109,6 +109,7 @@ workload_draw(workload *stream, const recipe *law)
 	uint64_t random = SEED;
 	double sum = 0;
 
+	REQUIRE(law->keys > 0 && law->epochs > 0);
 	begin(stream);
 	for (uint32_t rank = 0; rank < law->keys; rank++)
 		cumulative[rank] = sum += pow(rank + 1, -law->exponent);

@@ -10,18 +10,19 @@
 #include "pg/keys/input.h"
 #include "pg/state.h"
 
-Oid
-topk_transition_of(Oid aggregate)
+topk_support
+topk_support_of(Oid aggregate)
 {
 	HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(aggregate));
 
 	if (!HeapTupleIsValid(tuple))
 		elog(ERROR, "cache lookup failed for aggregate %u", aggregate);
 
-	Oid transition = ((Form_pg_aggregate) GETSTRUCT(tuple))->aggtransfn;
+	Form_pg_aggregate form = (Form_pg_aggregate) GETSTRUCT(tuple);
+	topk_support support = {form->aggtransfn, form->aggfinalfn};
 
 	ReleaseSysCache(tuple);
-	return transition;
+	return support;
 }
 
 TOPK_INLINE topk_state *

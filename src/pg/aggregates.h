@@ -4,14 +4,22 @@
 
 #include "fmgr.h"
 
-/* (state, key [, n or epsilon [, weight]]) and (state, key, slots [, weight])
- */
+/* Takes (state, key [, n or epsilon [, weight]]). */
 extern PGDLLEXPORT Datum topk_step(PG_FUNCTION_ARGS);
+
+/* Takes (state, key, slots [, weight]). */
 extern PGDLLEXPORT Datum topk_space_saving_step(PG_FUNCTION_ARGS);
 
 extern PGDLLEXPORT Datum topk_union_agg_step(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum topk_state_final(PG_FUNCTION_ARGS);
 
-/* The OID of an aggregate's transition function. */
-extern Oid topk_transition_of(Oid aggregate);
+/* The functions that make up an aggregate. It may have no final function. */
+typedef struct topk_support
+{
+	Oid transition;
+	Oid final;
+} topk_support;
+
+extern topk_support topk_support_of(Oid aggregate);
 
 #endif

@@ -14,9 +14,9 @@ typedef struct topk_shape
 } topk_shape;
 
 /* These three raise an error for NULL and for a value out of range. */
-extern uint32 topk_capacity_for_epsilon(NullableDatum epsilon,
+extern uint32 topk_capacity_for_epsilon(NullableDatum argument,
 										topk_algorithm algorithm);
-extern uint32 topk_capacity_argument(NullableDatum capacity,
+extern uint32 topk_capacity_argument(NullableDatum argument,
 									 topk_algorithm algorithm);
 
 /* A whole number is an n. A fraction is an epsilon, for the given algorithm. */

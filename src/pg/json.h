@@ -9,7 +9,7 @@
 #include "utils/numeric.h"
 
 /* Makes an object from an array of pairs, which it copies. */
-extern JsonbValue topk_json_object(const JsonbPair *pairs, int count);
+extern JsonbValue topk_json_object(const JsonbPair *given, int count);
 
 static inline JsonbValue
 topk_json_string(const char *string, size_t length)

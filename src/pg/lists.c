@@ -175,6 +175,23 @@ topk_frequent(PG_FUNCTION_ARGS)
 	return end_rows(&rows);
 }
 
+/* Otherwise equal keys could have different texts, and show as two moves. */
+static void
+require_comparable(topk_bytes a, topk_bytes b)
+{
+	topk_bytes both = topk_kind_union(a, b);
+
+	if (topk_bytes_equal(both, a) || topk_bytes_equal(both, b))
+		return;
+	ereport(
+		ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+		errmsg("cannot compare a sketch of %s keys with a sketch of %s keys",
+			   topk_copy_to_cstring(a), topk_copy_to_cstring(b)),
+		errhint(
+			"Build both from keys of one type. To compare the keys as text, "
+			"pass topk_to_distillate(sketch)::topk for one of them."));
+}
+
 PG_FUNCTION_INFO_V1(topk_changes);
 Datum
 topk_changes(PG_FUNCTION_ARGS)
@@ -189,6 +206,7 @@ topk_changes(PG_FUNCTION_ARGS)
 	topk_view before = topk_value_view(PG_GETARG_DATUM(0));
 	topk_view after = topk_value_view(PG_GETARG_DATUM(1));
 
+	require_comparable(before.kind, after.kind);
 	count = Min(count, (size_t) before.remaining + after.remaining);
 
 	topk_change *changes = topk_host_allocate(count * sizeof(*changes));

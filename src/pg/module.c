@@ -10,8 +10,7 @@
 
 PG_MODULE_MAGIC;
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the server calls it by this name.
- */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the server sets this name. */
 extern PGDLLEXPORT void _PG_init(void);
 
 void

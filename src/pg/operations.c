@@ -14,7 +14,8 @@ unused_sketch(topk_algorithm algorithm, uint32 capacity)
 	return topk_result_datum(topk_sketch_unused(algorithm, capacity));
 }
 
-/* An overload for an integer exists only to give its argument the name n. */
+/* The size comes as an integer from one overload, and as a float8 from another.
+ */
 static topk_shape
 shape_argument(FunctionCallInfo fcinfo, int argument, topk_algorithm algorithm)
 {

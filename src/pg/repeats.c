@@ -1,6 +1,7 @@
 /*
- * We compare datums as they are passed, before any detoasting. A sketch that is
- * stored out of line is then known by its TOAST pointer alone.
+ * Telling whether a call has the same sketch as the last one. We compare the
+ * datums before any detoasting, so for a sketch that is stored out of line we
+ * compare only its TOAST pointer.
  */
 #include "postgres.h"
 

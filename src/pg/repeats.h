@@ -19,8 +19,9 @@ typedef struct topk_repeats
 {
 	topk_outline last;
 	int calls; /* in a row that had this outline */
-	MemoryContext
-		context; /* of the rest, which is set while there is an index */
+
+	/* The rest is set while there is an index, and lies in this context. */
+	MemoryContext context;
 	const void *address;
 	const void *copy;
 	topk_bytes kind;

@@ -6,7 +6,7 @@
 #include "sketch/format/sort.h"
 #include "sketch/rules/cut.h"
 
-/* The caller ends with close_builder(), whatever the status. */
+/* The caller must call close_builder() afterwards, even if this fails. */
 static topk_status
 open_builder(topk_builder *builder, const topk_view *view)
 {
@@ -24,7 +24,7 @@ close_builder(topk_builder *builder, topk_bytes kind, topk_status status,
 	return status;
 }
 
-/* The caller ends with close_draft(), unless this fails. */
+/* If this succeeds, the caller must close or free the draft. */
 static topk_status
 open_draft(topk_draft *draft, topk_bytes frame)
 {
@@ -121,6 +121,7 @@ convert(topk_draft *draft, topk_algorithm algorithm)
 	draft->facts.algorithm = algorithm;
 	if (algorithm == TOPK_SPACE_SAVING)
 		return;
+
 	uint32_t kept = 0;
 
 	for (; kept < draft->size && draft->entries[kept].excess > 0; kept++)

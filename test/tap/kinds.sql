@@ -35,7 +35,10 @@ RESET timezone;
 SELECT refuses(format($$%s(sketch_of('7'), 'seven')$$, call), '22P02') FROM unnest('{topk_count,topk_add,topk_forget}'::text[]) call;
 SELECT refuses(format('%s(sketch_of(%L), %s)', call, key, other), '42804 .* HINT Cast')
 FROM unnest('{topk_count,topk_bounds,topk_forget}'::text[]) call,
-     (VALUES ('current_date', 'now()'), ('7', '7.5'), ('(1, current_date)', '(1, now())'), ('(1, 2)', 'ROW(1)')) t (key, other);
+     (VALUES ('current_date', 'now()'), ('7', '7.5'), ('(1, current_date)', '(1, now())'), ('(1, 2)', 'ROW(1)'),
+             ('0.1::float4::float8', '0.1::float4'), ($$bytea '7'$$, '7')) t (key, other);
+SELECT refuses($$topk_changes(sketch_of('current_date'), sketch_of('now()'), 1)$$, '42804 .* HINT .*topk_to_distillate');
+SELECT is((topk_changes(topk_to_distillate(sketch_of('7'))::topk, sketch_of('7.0'), 1)).max_change, 0::bigint, 'the way out works');
 
 SELECT is(kind_of(s), kind, description) FROM sketch_of('7') numbers, sketch_of('true') truths, sketch_of($$'7'$$) texts,
 LATERAL (VALUES
@@ -53,6 +56,8 @@ SELECT is(topk_keys(s, 1, NULL::bytea), '{"\\xff00"}', 'typed lists give bytes')
        is((SELECT key FROM topk_changes(topk_empty(1), s, 1, NULL::bytea)), '\xff00', 'and as changes')
 FROM sketch_of($$bytea '\xff00'$$) s \g (fieldsep='\n')
 SELECT is(topk_keys(words('10 9 9'), 2, NULL::int), '{9,10}', 'and read the keys of any sketch');
+SELECT ok(topk_keys(words('ann'), 1, NULL::citext) = '{ANN}' AND topk_keys(words('[1]'), 1, NULL::jsonb) = '{[1.0]}',
+          'also as a type that cannot be counted');
 SELECT refuses($$topk_keys(words('a'), 1, NULL::int)$$, '22P02');
 
 SELECT refuses(format('topk_agg(%s)', key), '0A000 type .* HINT .*[Cc]ast')

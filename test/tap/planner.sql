@@ -24,6 +24,9 @@ SELECT cmp_ok(groups_expected($$SELECT count(url) FROM hits GROUP BY date_trunc(
 SELECT cmp_ok(groups_expected($$SELECT topk_agg(url) FROM hits GROUP BY date_trunc('second', at)$$), '>', 250000,
               'and so is one with very many groups');
 
+CREATE FUNCTION not_to_be_run() RETURNS int STABLE LANGUAGE plpgsql AS 'BEGIN RAISE division_by_zero; END';
+SELECT lives_ok('EXPLAIN SELECT topk_agg(url) FROM hits GROUP BY mod(not_to_be_run(), site)', 'planning runs no argument of another function');
+
 SELECT matches(plan_of('(ANALYZE) SELECT topk_agg(url) FROM hits GROUP BY url'), '^HashAggregate.*Batches: 1 ',
                'a thousand groups are hashed in one pass');
 SELECT matches(plan_of('SELECT topk_agg(url) FROM hits GROUP BY at'), '^GroupAggregate', 'and very many are sorted');

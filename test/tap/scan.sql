@@ -159,6 +159,16 @@ SELECT doesnt_match(plan_of('SELECT ' || query), 'TopkPageScan', query) FROM unn
   'topk_agg(url) FROM hits TABLESAMPLE SYSTEM (50)', 'topk_agg(i) FROM generate_series(1, 9) i',
   'topk_agg(a.url) FROM hits a JOIN hits b USING (id)', 'topk_union_agg(unused) FROM builds']) query;
 
+CREATE FUNCTION final_as_bytes(internal) RETURNS bytea LANGUAGE c STRICT AS 'topk', 'topk_state_serialize';
+CREATE AGGREGATE partial_state(text) (sfunc = topk_step, stype = internal, finalfunc = final_as_bytes);
+SELECT doesnt_match(plan_of('SELECT partial_state(url) FROM hits'), 'TopkPageScan', 'an aggregate that only borrows our transition function');
+
+-- The window's sort key is the second aggregate of the query, but the first column under the window.
+CREATE SEQUENCE turns;
+SELECT is(topk_keys(first, 1), '{1}', 'arguments are evaluated in the order of the ordinary plan')
+FROM (SELECT topk_agg(nextval('turns')) AS first, rank() OVER (ORDER BY topk_agg(nextval('turns'), 5))
+      FROM hits_0 WHERE id + 0 = 3 OFFSET 0) t WHERE rank = 1;
+
 CREATE ROLE topk_reader;
 GRANT SELECT (day, url) ON hits TO topk_reader;
 ALTER TABLE hits ENABLE ROW LEVEL SECURITY;

@@ -18,8 +18,7 @@ typedef struct array_codec
 	FmgrInfo output;
 } array_codec;
 
-/* The number of dimensions, their lengths and lower bounds, and the elements.
- */
+/* Writes how many dimensions, their lengths and starts, and the elements. */
 static topk_bytes
 count_array(topk_codec *codec, Datum datum)
 {

@@ -1,5 +1,4 @@
-/* Finding out the type of a key argument, and matching it to a sketch's kind.
- */
+/* Finding a key argument's type, and matching it to a sketch's kind. */
 #include "postgres.h"
 
 #include "catalog/pg_type.h"
@@ -52,7 +51,8 @@ refuse_silent_casts_in_window(WindowAggState *window, Oid transition)
 	{
 		WindowFunc *call = lfirst_node(WindowFuncExprState, cell)->wfunc;
 
-		if (call->winagg && topk_transition_of(call->winfnoid) == transition)
+		if (call->winagg &&
+			topk_support_of(call->winfnoid).transition == transition)
 			refuse_silent_cast(linitial(call->args));
 	}
 }
@@ -72,7 +72,8 @@ wrapped_key_type(const Aggref *wrapper, Oid transition)
 	if (wrapper && wrapper->args)
 		ours = (Const *) linitial_node(TargetEntry, wrapper->args)->expr;
 	if (!ours || !IsA(ours, Const) || ours->consttype != OIDOID ||
-		topk_transition_of(DatumGetObjectId(ours->constvalue)) != transition)
+		topk_support_of(DatumGetObjectId(ours->constvalue)).transition !=
+			transition)
 		ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
 				errmsg("could not determine the type of the topk key"));
 	get_func_signature(DatumGetObjectId(ours->constvalue), &declared, &count);
@@ -140,8 +141,7 @@ topk_choose_reading(topk_key key, topk_bytes sketch_kind)
 		return TOPK_AS_GIVEN_IF_HELD;
 
 	/* Any key can be given by its bytes, as topk_list_bytes shows them. */
-	if (topk_bytes_equal(key.kind, TOPK_BYTEA_KIND) ||
-		topk_bytes_equal(sketch_kind, TOPK_BYTEA_KIND))
+	if (topk_bytes_equal(key.kind, TOPK_BYTEA_KIND))
 		return TOPK_AS_GIVEN;
 	return topk_kind_converts(key.kind, sketch_kind) ? TOPK_REREAD
 													 : TOPK_UNRELATED;

@@ -36,8 +36,7 @@ extern topk_codec *topk_codec_for_expression(Node *key, Oid collation);
 extern topk_codec *topk_aggregate_codec(FunctionCallInfo fcinfo,
 										MemoryContext state_context);
 
-/* The input must start as zeros, and last as long as the function's FmgrInfo.
- */
+/* The input must start as zeros, and last as long as the FmgrInfo. */
 extern topk_key topk_key_argument(FunctionCallInfo fcinfo,
 								  topk_key_input *input);
 

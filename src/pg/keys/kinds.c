@@ -39,10 +39,12 @@ topk_kind_of_type_name(const char *name)
 }
 
 /*
- * Looks in every schema, since the search path must not matter. A sketch can
- * come from anyone, so only base types qualify: only a superuser can make one.
- * The types of arrays do not, and are told by having no array type themselves.
- * Of several, the oldest wins, and so a built-in type does.
+ * Finds a type by name in any schema, since the search path must not matter.
+ * Of several, we take the oldest, so a built-in type wins.
+ *
+ * A sketch can come from anyone, and we will call the type's input function. So
+ * we take only base types, which only a superuser can create. The catalog calls
+ * array types base types too; we tell them by their having no array type.
  */
 static Oid
 find_base_type(const char *name)
@@ -142,7 +144,10 @@ parse_kind(topk_bytes kind)
 	return tree;
 }
 
-/* An implicit cast loses nothing, and neither does going through the text. */
+/*
+ * Reading a value's text as another type gives what the implicit cast would.
+ * The exception is float4, whose text is too short to give the same float8.
+ */
 static bool
 converts(kind_tree *from, kind_tree *to)
 {
@@ -156,7 +161,8 @@ converts(kind_tree *from, kind_tree *to)
 		list_length(from->parts) != list_length(to->parts))
 		return false;
 	if (from->shape == SCALAR)
-		return can_coerce_type(1, &from->type, &to->type, COERCION_IMPLICIT);
+		return !(from->type == FLOAT4OID && to->type == FLOAT8OID) &&
+			   can_coerce_type(1, &from->type, &to->type, COERCION_IMPLICIT);
 	forboth (from_part, from->parts, to_part, to->parts)
 	{
 		if (!converts(lfirst(from_part), lfirst(to_part)))

@@ -4,7 +4,7 @@
 #include "catalog/pg_type.h"
 #include "utils/lsyscache.h"
 
-#include "pg/keys/codec.h"
+#include "pg/varlena.h"
 #include "pg/keys/encoding.h"
 #include "pg/keys/output.h"
 #include "pg/keys/settings.h"
@@ -29,6 +29,17 @@ topk_text_of_key(topk_bytes key)
 					"topk_list_bytes, to get the keys as bytes."));
 }
 
+/* Pinning lc_monetary is slow, so we skip it for a type that has no money. */
+static unsigned
+settings_for_reading(Oid type)
+{
+	bool may_hold_money = type == MONEYOID ||
+						  get_typtype(type) != TYPTYPE_BASE ||
+						  type_is_array(type);
+
+	return TOPK_ALL_SETTINGS & ~(may_hold_money ? 0 : TOPK_MONETARY_LOCALE);
+}
+
 void
 topk_begin_output(topk_key_output *output, Oid type)
 {
@@ -40,8 +51,7 @@ topk_begin_output(topk_key_output *output, Oid type)
 	output->base_type = getBaseType(type);
 	getTypeInputInfo(type, &input, &output->input_parameter);
 	fmgr_info(input, &output->input);
-	output->pinned =
-		topk_pin_settings(topk_codec_create(type, InvalidOid)->settings);
+	output->pinned = topk_pin_settings(settings_for_reading(output->base_type));
 }
 
 void

@@ -103,8 +103,7 @@ print_text(topk_codec *codec, topk_bytes counted)
 	return topk_copy_to_cstring(counted);
 }
 
-/* A counted key is not aligned, so one that is passed by reference is copied.
- */
+/* A counted key is not aligned, so one passed by reference is copied. */
 static Datum
 datum_of(const topk_codec *codec, topk_bytes counted)
 {
@@ -197,8 +196,7 @@ static const scalar_codec special_types[] = {
 	  .settings = TOPK_INTERVAL_STYLE}},
 };
 
-/* The type's btree operator class says whether equal values have equal bytes.
- */
+/* A btree operator class says whether equal values have equal bytes. */
 static bool
 has_equal_images(Oid type, Oid collation)
 {
@@ -222,7 +220,7 @@ require_plain(Oid type, Form_pg_type form, Oid collation)
 				errmsg("type %s is not supported for topk keys",
 					   format_type_be(type)),
 				errdetail("Its text can depend on the session's settings."),
-				errhint("Cast the key to another type, such as text."));
+				errhint("Cast the key to another type, such as oid or text."));
 }
 
 static void

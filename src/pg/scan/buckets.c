@@ -53,22 +53,34 @@ days_in_unit(Datum name)
 	return 0;
 }
 
+static double
+days_in_interval(Datum interval)
+{
+	return DatumGetIntervalP(interval)->day +
+		   (double) DatumGetIntervalP(interval)->time / USECS_PER_DAY;
+}
+
+/* Measures a call's first argument. Returns 0 if that is not known yet. */
+static double
+days_in_argument(PlannerInfo *root, const FuncExpr *call,
+				 double (*days_in)(Datum))
+{
+	Const *first =
+		(Const *) estimate_expression_value(root, linitial(call->args));
+
+	return IsA(first, Const) && !first->constisnull ? days_in(first->constvalue)
+													: 0;
+}
+
 /* The length of the buckets that a call makes, in days, or else 0. */
 static double
 days_in_bucket(PlannerInfo *root, const FuncExpr *call)
 {
-	if (call->funcid == F_DATE_TIMESTAMP || call->funcid == F_DATE_TIMESTAMPTZ)
-		return 1;
-	if (call->args == NIL)
-		return 0;
-
-	Const *first =
-		(Const *) estimate_expression_value(root, linitial(call->args));
-
-	if (!IsA(first, Const) || first->constisnull)
-		return 0;
 	switch (call->funcid)
 	{
+		case F_DATE_TIMESTAMP:
+		case F_DATE_TIMESTAMPTZ:
+			return 1;
 		case F_DATE_TRUNC_TEXT_TIMESTAMP:
 		case F_DATE_TRUNC_TEXT_TIMESTAMPTZ:
 		case F_DATE_TRUNC_TEXT_TIMESTAMPTZ_TEXT:
@@ -76,12 +88,10 @@ days_in_bucket(PlannerInfo *root, const FuncExpr *call)
 		case F_EXTRACT_TEXT_TIMESTAMPTZ:
 		case F_DATE_PART_TEXT_TIMESTAMP:
 		case F_DATE_PART_TEXT_TIMESTAMPTZ:
-			return days_in_unit(first->constvalue);
+			return days_in_argument(root, call, days_in_unit);
 		case F_DATE_BIN_INTERVAL_TIMESTAMP_TIMESTAMP:
 		case F_DATE_BIN_INTERVAL_TIMESTAMPTZ_TIMESTAMPTZ:
-			return DatumGetIntervalP(first->constvalue)->day +
-				   (double) DatumGetIntervalP(first->constvalue)->time /
-					   USECS_PER_DAY;
+			return days_in_argument(root, call, days_in_interval);
 		default:
 			return 0;
 	}

@@ -1,6 +1,7 @@
 /*
- * Both ways follow the transition function: a row with a NULL key or with no
- * weight is skipped, and the sizing is checked on the rows that count.
+ * A counter takes single rows or whole pages. Either way it must do what the
+ * transition function does: skip a row with a NULL key or with no weight, and
+ * check the n, epsilon or slots only on the rows that count.
  */
 #include "postgres.h"
 

@@ -2,10 +2,11 @@
  * Hashed paths for a GROUP BY, where we know better than the planner how many
  * groups there are or how much room they take. They still have to win on cost.
  *
- * Our aggregates declare a state of 32 kB. That steers very many groups to a
- * sort, which is faster for them than the executor's spilling. But the executor
- * only has to make room for a small state: see memory/budget.h. So where the
- * groups fit in memory at that size, we offer a path that says so.
+ * Our aggregates declare a state of 32 kB. With very many groups the planner
+ * then sorts, which is faster than a hash table that spills. But a large state
+ * leaves the executor's memory (see memory/budget.h), so a group really takes
+ * about 1 kB there. If all groups fit at that size, we offer a hashed path that
+ * is priced by it.
  */
 #include "postgres.h"
 

@@ -1,5 +1,4 @@
-/* Recognizing our aggregates in a query, and choosing what to offer for them.
- */
+/* Recognizing our aggregates in a query, and offering paths for them. */
 #include "postgres.h"
 
 #include "access/transam.h"
@@ -18,24 +17,41 @@
 static bool enable_page_scan = true;
 static create_upper_paths_hook_type previous_hook = NULL;
 
-/* By the C function that it runs, since anyone can take a name. */
+static PGFunction
+code_of(Oid function)
+{
+	FmgrInfo info;
+
+	if (!OidIsValid(function))
+		return NULL;
+	fmgr_info(function, &info);
+	return info.fn_addr;
+}
+
+/*
+ * We know our aggregates by the C functions that they run. A name would prove
+ * nothing, since anyone can create an aggregate called topk_agg.
+ */
 topk_role
 topk_role_of(const Aggref *call)
 {
-	FmgrInfo transition;
-
 	if (call->aggfnoid == F_COUNT_)
 		return TOPK_COUNT_STAR;
 	if (call->aggfnoid < FirstNormalObjectId ||
 		call->aggtranstype != INTERNALOID)
 		return TOPK_OTHER_AGGREGATE;
-	fmgr_info(topk_transition_of(call->aggfnoid), &transition);
-	if (transition.fn_addr == topk_step)
-		return TOPK_AGG;
-	if (transition.fn_addr == topk_space_saving_step)
-		return TOPK_SPACE_SAVING_AGG;
-	return transition.fn_addr == topk_union_agg_step ? TOPK_UNION_AGG
-													 : TOPK_OTHER_AGGREGATE;
+
+	topk_support support = topk_support_of(call->aggfnoid);
+	PGFunction transition = code_of(support.transition);
+	topk_role role = transition == topk_step ? TOPK_AGG
+					 : transition == topk_space_saving_step
+						 ? TOPK_SPACE_SAVING_AGG
+					 : transition == topk_union_agg_step ? TOPK_UNION_AGG
+														 : TOPK_OTHER_AGGREGATE;
+
+	return topk_is_ours(role) && code_of(support.final) == topk_state_final
+			   ? role
+			   : TOPK_OTHER_AGGREGATE;
 }
 
 bool
@@ -55,6 +71,14 @@ topk_gather(const topk_aggregation *query, Path *partial)
 									   partial->pathtarget, NULL, &rows);
 }
 
+static int
+compare_turns(const ListCell *a, const ListCell *b)
+{
+	return lfirst_node(Aggref, a)->aggtransno -
+		   lfirst_node(Aggref, b)->aggtransno;
+}
+
+/* In the order in which an Aggregate node evaluates their arguments. */
 static List *
 find_calls(Node *expression)
 {
@@ -66,6 +90,7 @@ find_calls(Node *expression)
 												   PVC_INCLUDE_PLACEHOLDERS))
 		if (IsA(lfirst(cell), Aggref))
 			calls = list_append_unique(calls, lfirst(cell));
+	list_sort(calls, compare_turns);
 	return calls;
 }
 

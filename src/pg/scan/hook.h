@@ -2,9 +2,8 @@
  * The planner hook. It adds paths to queries that use a topk aggregate, and
  * leaves all others alone.
  *
- * The library needs no preloading. The planner asks the support function of our
- * transition functions for their cost, which loads it just before the hook
- * runs.
+ * The library needs no preloading. The planner asks a support function of ours
+ * what the aggregate costs, and that loads the library before the hook is due.
  */
 #ifndef TOPK_SCAN_HOOK_H
 #define TOPK_SCAN_HOOK_H

@@ -107,7 +107,7 @@ begin(CustomScanState *node, EState *estate, int flags)
 			castNode(Aggref, list_nth_node(TargetEntry, calls, i)->expr),
 			list_nth(plan->custom_exprs, i), &node->ss.ps, self->states);
 
-	/* Under any other snapshot, a heap scan does not list a page's tuples. */
+	/* A heap scan lists a page's visible tuples only for an MVCC snapshot. */
 	if (IsMVCCSnapshot(estate->es_snapshot) && !estate->es_epq_active)
 		take_over_scans(self, child, NIL);
 }

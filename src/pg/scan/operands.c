@@ -25,9 +25,9 @@ typedef struct condition
 {
 	condition_type type;
 	topk_operand column;
-	bool wanted; /* the outcome of the first two types that passes */
+	bool wanted; /* false for IS NOT NULL, and for NOT column */
 
-	/* A comparison calls a strict operator on the column and a constant. */
+	/* The rest is for a comparison of the column with a constant. */
 	topk_operand constant;
 	int column_argument;
 	bool is_varlena;
@@ -35,7 +35,9 @@ typedef struct condition
 	FunctionCallInfo call;
 } condition;
 
-/* Strips what leaves a datum as it is. The page reader sign-extends integers.
+/*
+ * Strips the casts that leave a datum's bits as they are. Widening an integer
+ * is one, since the page reader has already extended its sign.
  */
 static Expr *
 without_free_casts(Expr *expression)
@@ -106,7 +108,10 @@ topk_constant_value(topk_source *source, topk_operand *operand)
 	return *value;
 }
 
-/* Only built-in operators: the executor checks the right to call any other. */
+/*
+ * We take only built-in operators. Any other goes through the executor, which
+ * checks that the user may call it.
+ */
 static bool
 plan_comparison(topk_source *source, OpExpr *clause, condition *test)
 {

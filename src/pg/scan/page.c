@@ -11,7 +11,10 @@
 
 #define COLUMNS_PER_BYTE 8
 
-/* What we prefetch between two columns. The builder sees to the rest. */
+/*
+ * How much of the next page to prefetch after each column. The builder
+ * prefetches what is left while it hashes the keys.
+ */
 #define BYTES_AHEAD_PER_COLUMN 512
 
 typedef struct walk
@@ -20,8 +23,7 @@ typedef struct walk
 	size_t count;
 	HeapTupleHeader tuples[TOPK_MOST_ROWS];
 
-	/* Where in the block each tuple's next column starts, before any padding.
-	 */
+	/* Where each tuple's next column starts, before any padding. */
 	uint16 offsets[TOPK_MOST_ROWS];
 
 	/* For the current eight columns, a bit for each that has a value. */
@@ -106,7 +108,10 @@ find_present(walk *page, int first_column)
 	page->present_in_all = in_all;
 }
 
-/* All ones if a tuple has a value for a column. NULLs then need no branch. */
+/*
+ * A mask: all ones if a tuple has a value for a column, and 0 for a NULL. The
+ * callers AND it with a length, so that they need no branch for NULLs.
+ */
 TOPK_INLINE uint16
 presence(const walk *page, size_t row, uint16 bit)
 {
@@ -225,7 +230,10 @@ topk_read_page(topk_page_reader *reader, HeapScanDesc scan, topk_selection *all)
 		for (uint16 lane = 0; lane < TOPK_LANES; lane++)
 			all->rows[first + lane] = first + lane;
 
-	/* The scan has counted the first tuple, and believes that it is there. */
+	/*
+	 * The heap scan stands at the page's first tuple. Move it to the last, and
+	 * add the tuples that it skips to the table's statistics.
+	 */
 	scan->rs_cindex = page.count - 1;
 	if (table->pgstat_info)
 		TOPK_TUPLES_RETURNED(table->pgstat_info) += page.count - 1;

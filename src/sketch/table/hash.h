@@ -16,6 +16,9 @@
 /* Any odd number with well-mixed bits would do. */
 #define TOPK_LENGTH_MIXER 0x6c8e9cf5U
 
+/* A key of under 8 bytes leaves this byte of its word free for its length. */
+#define TOPK_TOP_BYTE ((uint64_t) 1 << 56)
+
 /*
  * No result depends on the first two, which are under the host's secret. The
  * fixed hash is the same in every process and on every machine.
@@ -71,7 +74,7 @@ topk_hash_key(const uint8_t *fast_secret, topk_bytes key)
 		return topk_hash_word(fast_secret, topk_load_64(key.data));
 	if (fast_secret && key.length < sizeof(uint64_t))
 		return topk_hash_word(fast_secret, topk_short_word(key) |
-											   (uint64_t) key.length << 56);
+											   key.length * TOPK_TOP_BYTE);
 	if (fast_secret && topk_is_middling(key.length))
 		return topk_hash_middling(fast_secret, key);
 	return topk_hash_other(fast_secret, key);
