@@ -44,6 +44,14 @@ FROM (VALUES ('log by date_trunc hour', 'log', :rows, 'url', $$date_trunc('hour'
              ('200,000 groups', 'grouped', :rows * 2 / 5, 'key', 'many_groups')) t (operation, dataset, rows, key, grouping_key),
      format('FROM %s GROUP BY %s', dataset, grouping_key) source;
 
+-- By default the JIT optimizes the floor's code and not ours, because it expects a group for each row.
+SELECT race('variants', format('log by %s, without JIT', operation), 'log', :rows,
+  'floor', format('SET LOCAL jit = off; SET LOCAL enable_sort = off; SELECT count(url) %s', source),
+  'topk', format('SET LOCAL jit = off; SELECT topk_agg(url) %s', source),
+  'datasketches', format('SET LOCAL jit = off; SELECT frequent_strings_sketch_build(12, url) %s', source))
+FROM (VALUES ('date_trunc hour', $$date_trunc('hour', at)$$), ('date_bin hour', $$date_bin('1 hour', at, '2027-01-01')$$),
+             ('date', 'at::date')) t (operation, grouping_key), concat('FROM log GROUP BY ', grouping_key) source;
+
 SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
   'baseline', format('SELECT topk_agg(key, 100%s) FROM %s', weight, dataset),
   'topk', format('SELECT topk_space_saving_agg(key, 1000%s) FROM %s', weight, dataset))
