@@ -2,7 +2,7 @@
 set terminal svg size 760,1100 font 'sans-serif,12' background 'white' noenhanced
 set output ARG2
 set datafile separator tab
-set title 'How many times faster topk is'
+set xlabel 'How many times faster topk is'
 set logscale x
 set xrange [0.8:100]
 set yrange [:] reverse
@@ -15,12 +15,12 @@ set grid xtics linecolor '#dddddd' linetype 1
 set key tmargin center vertical maxrows 2 samplen 2
 set style fill solid noborder
 # A peer that has no such operation has NaN, and gets no bar.
-end(ratio) = ratio == ratio ? ratio : 1
+end(peer) = strcol(peer + 1) eq 'NaN' ? 1 : column(peer + 1)
 label(ratio) = ratio == ratio ? sprintf(ratio < 9.95 ? '%.1f' : '%.0f', ratio) : ''
 array peers = ['topn', 'DataSketches', 'DuckDB', 'an exact GROUP BY']
 array colours = ['#e69f00', '#0072b2', '#009e73', '#999999']
 top(row, peer) = row - 0.44 + (peer - 1) * 0.22
-plot for [peer = 1:4] ARG1 using (1):0:(1):(end(column(peer + 1))):(top($0, peer)):(top($0, peer + 1)) \
+plot for [peer = 1:4] ARG1 using (1):0:(1):(end(peer)):(top($0, peer)):(top($0, peer + 1)) \
        with boxxyerror lc rgb colours[peer] title 'than '.peers[peer], \
      for [peer = 1:4] '' using peer + 1:(top($0, peer + 0.5)):(label(column(peer + 1))) \
        with labels left offset 0.4,0 font ',9' notitle, \
