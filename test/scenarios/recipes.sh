@@ -58,7 +58,7 @@ check 'the second pass says when it proves nothing' f \
 
 # bench SCRIPT...: prints how many transactions were done, or the errors.
 bench() {
-  pgbench -n -c 4 -t 100 --random-seed 1 "${@/#/--file=}" 2>&1 | grep -iE 'error|deadlock|actually processed' | sed 's/.*processed: //'
+  pgbench -n -c 4 -t 100 --random-seed 1 "${@/#/--file=}" 2>&1 | grep -iE 'error|deadlock|^number of transactions actually processed' | sed 's/.*processed: //'
 }
 
 # Each batch has its own random days, so that writers meet them in different orders.
