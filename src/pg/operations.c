@@ -14,8 +14,7 @@ unused_sketch(topk_algorithm algorithm, uint32 capacity)
 	return topk_result_datum(topk_sketch_unused(algorithm, capacity));
 }
 
-/* The size comes as an integer from one overload, and as a float8 from another.
- */
+/* One overload passes the size as an integer, and another as a float8. */
 static topk_shape
 shape_argument(FunctionCallInfo fcinfo, int argument, topk_algorithm algorithm)
 {

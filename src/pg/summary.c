@@ -64,8 +64,7 @@ keys_as_json(const topk_draft *draft, uint32 n, bool is_bytea)
 	return (JsonbValue){.type = jbvArray, .val.array = {(int) count, keys}};
 }
 
-/* The weight of all unlisted keys. Upper bounds can sum to more than the total.
- */
+/* The weight of all unlisted keys. Upper bounds can sum past the total. */
 static JsonbValue
 other_as_json(const topk_draft *draft, uint32 n)
 {

@@ -52,8 +52,7 @@ key_word(topk_bytes key, size_t offset)
 	return word | left;
 }
 
-/* The bytes from an offset on, in whole words, that all keys of a group share.
- */
+/* How many bytes past an offset a group's keys all share, in whole words. */
 static size_t
 common_bytes(const group *tied, size_t offset)
 {

@@ -54,8 +54,7 @@ purge(topk_tally *tally, uint32_t rank)
 	topk_cut_tally_by(tally, amount, tally->capacity);
 }
 
-/* How far a new key's upper bound lies above the error: from 1 to its weight.
- */
+/* A new key's excess, which is from 1 to its weight. */
 static uint64_t
 first_excess(const topk_tally *tally, uint32_t filter_hash, uint64_t weight)
 {
