@@ -73,17 +73,11 @@ topk_builder_pause(topk_builder *builder)
 }
 
 void
-topk_builder_hand_back(topk_builder *builder,
-					   void (*take)(void *context, topk_bytes key,
-									uint64_t weight),
+topk_builder_hand_back(topk_builder *builder, topk_row_taker take,
 					   void *context)
 {
-	for (uint32_t i = 0; builder->batch && i < builder->batch->size; i++)
-	{
-		const topk_row *row = &builder->batch->rows[i];
-
-		take(context, (topk_bytes){row->key, row->key_length}, row->weight);
-	}
+	if (builder->batch)
+		topk_batch_for_each(builder->batch, take, context);
 	free_batch(builder);
 }
 

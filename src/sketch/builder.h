@@ -41,9 +41,7 @@ extern void topk_builder_free(topk_builder *builder);
 extern topk_status topk_builder_pause(topk_builder *builder);
 
 /* Pauses it too, but hands the rows that wait to a function, uncounted. */
-extern void topk_builder_hand_back(topk_builder *builder,
-								   void (*take)(void *context, topk_bytes key,
-												uint64_t weight),
+extern void topk_builder_hand_back(topk_builder *builder, topk_row_taker take,
 								   void *context);
 
 /* Copies a paused builder. Given the same input, both give the same bytes. */
@@ -102,7 +100,7 @@ topk_builder_try_add(topk_builder *builder, topk_bytes key, uint64_t weight)
 static inline bool
 topk_builder_has_waiting_rows(const topk_builder *builder)
 {
-	return builder->batch && builder->batch->size > 0;
+	return builder->batch && !topk_batch_is_empty(builder->batch);
 }
 
 /* The total and the error may lag behind the latest rows. */

@@ -4,10 +4,10 @@
 #include "catalog/pg_type.h"
 #include "utils/lsyscache.h"
 
-#include "pg/varlena.h"
 #include "pg/keys/encoding.h"
 #include "pg/keys/output.h"
 #include "pg/keys/settings.h"
+#include "pg/varlena.h"
 
 topk_bytes
 topk_text_of_key(topk_bytes key)

@@ -28,6 +28,18 @@ code_of(Oid function)
 	return info.fn_addr;
 }
 
+static topk_role
+role_of_transition(PGFunction transition)
+{
+	if (transition == topk_step)
+		return TOPK_AGG;
+	if (transition == topk_space_saving_step)
+		return TOPK_SPACE_SAVING_AGG;
+	if (transition == topk_union_agg_step)
+		return TOPK_UNION_AGG;
+	return TOPK_OTHER_AGGREGATE;
+}
+
 /*
  * We know our aggregates by the C functions that they run. A name would prove
  * nothing, since anyone can create an aggregate called topk_agg.
@@ -42,12 +54,7 @@ topk_role_of(const Aggref *call)
 		return TOPK_OTHER_AGGREGATE;
 
 	topk_support support = topk_support_of(call->aggfnoid);
-	PGFunction transition = code_of(support.transition);
-	topk_role role = transition == topk_step ? TOPK_AGG
-					 : transition == topk_space_saving_step
-						 ? TOPK_SPACE_SAVING_AGG
-					 : transition == topk_union_agg_step ? TOPK_UNION_AGG
-														 : TOPK_OTHER_AGGREGATE;
+	topk_role role = role_of_transition(code_of(support.transition));
 
 	return topk_is_ours(role) && code_of(support.final) == topk_state_final
 			   ? role

@@ -259,3 +259,10 @@ topk_batch_flush(topk_batch *batch, topk_tally *tally)
 	empty_batch(batch, tally);
 	return status;
 }
+
+void
+topk_batch_for_each(const topk_batch *batch, topk_row_taker take, void *context)
+{
+	for (uint32_t i = 0; i < batch->size; i++)
+		take(context, key_of(&batch->rows[i]), batch->rows[i].weight);
+}

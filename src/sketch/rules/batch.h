@@ -46,6 +46,18 @@ extern topk_batch *topk_batch_create(topk_tally *tally);
 /* Counts the rows that wait. It must come before any other use of the tally. */
 extern topk_status topk_batch_flush(topk_batch *batch, topk_tally *tally);
 
+typedef void (*topk_row_taker)(void *context, topk_bytes key, uint64_t weight);
+
+/* Passes the rows that wait to a function, in their order. */
+extern void topk_batch_for_each(const topk_batch *batch, topk_row_taker take,
+								void *context);
+
+static inline bool
+topk_batch_is_empty(const topk_batch *batch)
+{
+	return batch->size == 0;
+}
+
 /* Returns false if the batch has no room for the row. */
 TOPK_INLINE bool
 topk_batch_push(topk_batch *batch, topk_bytes key, uint64_t weight)
