@@ -28,6 +28,13 @@ SELECT race('build', 'weighted', 'weighted', :rows,
   'datasketches', 'SELECT frequent_strings_sketch_build(12, key, weight) FROM weighted',
   'exact', top_10('SELECT key, sum(weight) FROM weighted GROUP BY 1'));
 
+CREATE TABLE groupings (operation, dataset, rows, key, grouping_key) AS VALUES
+  ('log by date_trunc hour', 'log', :rows, 'url', $$date_trunc('hour', at)$$),
+  ('log by date_bin hour', 'log', :rows, 'url', $$date_bin('1 hour', at, '2027-01-01')$$),
+  ('log by date', 'log', :rows, 'url', 'at::date'), ('log by site', 'log', :rows, 'url', 'site'),
+  ('200 groups', 'grouped', :rows * 2 / 5, 'key', 'few_groups'),
+  ('200,000 groups', 'grouped', :rows * 2 / 5, 'key', 'many_groups');
+
 -- The floor is a hashed count. topn takes minutes to hash very many groups, so there it gets the sorted plan.
 SELECT race('groups', operation, dataset, rows,
   'floor', format('SET LOCAL enable_sort = off; SELECT count(%s) %s', key, source),
@@ -37,20 +44,14 @@ SELECT race('groups', operation, dataset, rows,
   'topn', format('SET LOCAL enable_hashagg = %s; SELECT topn_add_agg(%s) %s', operation !~ '200,000', key, source),
   'datasketches', format('SELECT frequent_strings_sketch_build(12, %s) %s', key, source),
   'exact', format('SELECT count(*) %s, %s', source, key))
-FROM (VALUES ('log by date_trunc hour', 'log', :rows, 'url', $$date_trunc('hour', at)$$),
-             ('log by date_bin hour', 'log', :rows, 'url', $$date_bin('1 hour', at, '2027-01-01')$$),
-             ('log by date', 'log', :rows, 'url', 'at::date'), ('log by site', 'log', :rows, 'url', 'site'),
-             ('200 groups', 'grouped', :rows * 2 / 5, 'key', 'few_groups'),
-             ('200,000 groups', 'grouped', :rows * 2 / 5, 'key', 'many_groups')) t (operation, dataset, rows, key, grouping_key),
-     format('FROM %s GROUP BY %s', dataset, grouping_key) source;
+FROM groupings, format('FROM %s GROUP BY %s', dataset, grouping_key) source;
 
 -- By default the JIT optimizes the floor's code and not ours, because it expects a group for each row.
-SELECT race('variants', format('log by %s, without JIT', operation), 'log', :rows,
-  'floor', format('SET LOCAL jit = off; SET LOCAL enable_sort = off; SELECT count(url) %s', source),
-  'topk', format('SET LOCAL jit = off; SELECT topk_agg(url) %s', source),
-  'datasketches', format('SET LOCAL jit = off; SELECT frequent_strings_sketch_build(12, url) %s', source))
-FROM (VALUES ('date_trunc hour', $$date_trunc('hour', at)$$), ('date_bin hour', $$date_bin('1 hour', at, '2027-01-01')$$),
-             ('date', 'at::date')) t (operation, grouping_key), concat('FROM log GROUP BY ', grouping_key) source;
+SELECT race('variants', operation || ', without JIT', dataset, rows,
+  'floor', format('SET LOCAL jit = off; SET LOCAL enable_sort = off; SELECT count(%s) %s', key, source),
+  'topk', format('SET LOCAL jit = off; SELECT topk_agg(%s) %s', key, source),
+  'datasketches', format('SET LOCAL jit = off; SELECT frequent_strings_sketch_build(12, %s) %s', key, source))
+FROM groupings, format('FROM %s GROUP BY %s', dataset, grouping_key) source WHERE operation ~ 'by date';
 
 SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
   'baseline', format('SELECT topk_agg(key, 100%s) FROM %s', weight, dataset),
