@@ -4,7 +4,7 @@ PG_CONFIG ?= pg_config
 # The sources lie beside this file, which need not be in the current directory.
 ROOT := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(ROOT)/topk.control)
-PREVIOUS_VERSION = 1.0.0
+PREVIOUS_VERSION = 1.1.0
 
 # These goals must work before PostgreSQL's build files are installed.
 STANDALONE_GOALS = demo psql test test-core test-sql test-scenarios test-valgrind \

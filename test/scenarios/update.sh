@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ALTER EXTENSION UPDATE from 1.0.0, by a superuser and by an owner who is none.
+# ALTER EXTENSION UPDATE from each release, by a superuser and by an owner who is none.
 # shellcheck source=test/scenarios/common.bash
 . "$(dirname "$0")/common.bash"
 
@@ -18,25 +18,28 @@ contents() {
 }
 expected=$'75|1|300 100\n25|25|25|25'
 
-for user in postgres owner; do
-  createdb -O "$user" "old_$user"
-  as_user=(-U "$user" -d "old_$user")
-  sql "${as_user[@]}" -c "CREATE EXTENSION topk VERSION '1.0.0'" -f "$repo/test/scenarios/version-1.0.0.sql"
-  check "$user: the objects of 1.0.0 work under this library" "$expected" "$(contents "${as_user[@]}")"
+for start in {postgres,owner}_{1.0.0,1.1.0}; do
+  user=${start%_*} version=${start#*_}
+  createdb -O "$user" "$start"
+  as_user=(-U "$user" -d "$start")
+  sql "${as_user[@]}" -c "CREATE EXTENSION topk VERSION '$version'" -f "$repo/test/scenarios/version-1.0.0.sql"
+  check "$start: the old objects work under this library" "$expected" "$(contents "${as_user[@]}")"
 
   sql "${as_user[@]}" -c 'ALTER EXTENSION topk UPDATE'
-  check "$user: and after the update" "$expected" "$(contents "${as_user[@]}")"
-  check "$user: whose catalog equals a fresh one" "$fresh" "$(catalog "${as_user[@]}")"
+  check "$start: and after the update" "$expected" "$(contents "${as_user[@]}")"
+  check "$start: whose catalog equals a fresh one" "$fresh" "$(catalog "${as_user[@]}")"
 
-  check "$user: what is new works on what 1.0.0 stored" '1|300|{0}|900' "$(sql "${as_user[@]}" -c "
+  check "$start: what is new works on what was stored" '1|300|{0}|900' "$(sql "${as_user[@]}" -c "
     SELECT count(DISTINCT topk_summary(s) -> 'total'), topk_total(topk_agg((type, 1), 1, 60)),
            topk_keys(topk_union_agg(topk_resize(s, 1)), 1, NULL::int), max(topk_total(topk_scale(s, 3)))
     FROM kept WHERE type = 'bigint'")"
 
-  createdb -O "$user" "restored_$user"
-  pg_dump "${as_user[@]}" | sql -U "$user" -d "restored_$user" >/dev/null
-  check "$user: and after a dump and a restore" "$expected" "$(contents -U "$user" -d "restored_$user")"
+  createdb -O "$user" "restored_$start"
+  pg_dump "${as_user[@]}" | sql -U "$user" -d "restored_$start" >/dev/null
+  check "$start: and after a dump and a restore" "$expected" "$(contents -U "$user" -d "restored_$start")"
 done
 
-check 'the script of 1.0.0 is the released one' 126b5508041d816d6148353aad138792 "$(md5sum <"$repo/sql/topk--1.0.0.sql" | cut -d ' ' -f 1)"
+digest() { md5sum <"$repo/sql/topk--$1.sql" | cut -d ' ' -f 1; }
+check 'the script of 1.0.0 is the released one' 126b5508041d816d6148353aad138792 "$(digest 1.0.0)"
+check 'and so is that of 1.1.0' 2c67167aa6f169e6abb5aa57c103e044 "$(digest 1.0.0--1.1.0)"
 finish
