@@ -5,9 +5,9 @@
 #include "catalog/pg_aggregate.h"
 #include "utils/syscache.h"
 
+#include "pg/aggregate_keys.h"
 #include "pg/aggregates.h"
 #include "pg/errors.h"
-#include "pg/keys/input.h"
 #include "pg/state.h"
 
 topk_support

@@ -3,6 +3,7 @@
 #define TOPK_PG_ARGUMENTS_H
 
 #include "fmgr.h"
+#include "nodes/primnodes.h"
 
 #include "sketch/builder.h"
 
@@ -13,18 +14,35 @@ typedef struct topk_shape
 	uint32 capacity;
 } topk_shape;
 
-/* These three raise an error for NULL and for a value out of range. */
+/*
+ * These three raise an error for NULL and for a value out of range. The error
+ * gives the hint, unless that is NULL.
+ */
 extern uint32 topk_capacity_for_epsilon(NullableDatum argument,
-										topk_algorithm algorithm);
+										topk_algorithm algorithm,
+										const char *hint);
 extern uint32 topk_capacity_argument(NullableDatum argument,
-									 topk_algorithm algorithm);
+									 topk_algorithm algorithm,
+									 const char *hint);
 
 /* A whole number is an n. A fraction is an epsilon, for the given algorithm. */
 extern topk_shape topk_shape_argument(NullableDatum n_or_epsilon,
-									  topk_algorithm algorithm);
+									  topk_algorithm algorithm,
+									  const char *hint);
 
 /* The type of the value passed, even for a polymorphic parameter. */
 extern Oid topk_argument_type(FunctionCallInfo fcinfo, int argument);
+
+/* NULL for a call from C code, which comes with no expression. */
+static inline Node *
+topk_argument_expression(FunctionCallInfo fcinfo, int argument)
+{
+	Node *call = fcinfo->flinfo->fn_expr;
+
+	return call && IsA(call, FuncExpr)
+			   ? list_nth(((FuncExpr *) call)->args, argument)
+			   : NULL;
+}
 
 extern uint32 topk_row_limit_argument(FunctionCallInfo fcinfo, int argument);
 

@@ -86,17 +86,15 @@ PG_FUNCTION_INFO_V1(topk_to_datasketches);
 Datum
 topk_to_datasketches(PG_FUNCTION_ARGS)
 {
-	topk_bytes frame = topk_varlena_bytes(PG_GETARG_DATUM(0));
+	topk_view view = topk_value_checked_view(PG_GETARG_DATUM(0));
 	int encoding;
 	topk_key_map convert = {export_key, &encoding};
 	const topk_key_map *map = choose_map(fcinfo, &convert, &encoding);
-	topk_view view;
 	topk_bytes image;
 
 	/* Bytes have no encoding. */
-	topk_check(topk_view_open(&view, frame));
 	if (topk_bytes_equal(view.kind, TOPK_BYTEA_KIND))
 		map = NULL;
-	topk_check(topk_sketch_to_datasketches(frame, map, &image));
+	topk_check(topk_sketch_to_datasketches(&view, map, &image));
 	PG_RETURN_DATUM(topk_result_datum(image));
 }

@@ -17,10 +17,10 @@
 static topk_bytes
 portable_argument(FunctionCallInfo fcinfo)
 {
+	topk_view view = topk_value_checked_view(PG_GETARG_DATUM(0));
 	topk_bytes frame;
 
-	topk_check(topk_sketch_to_portable(topk_varlena_bytes(PG_GETARG_DATUM(0)),
-									   &frame));
+	topk_check(topk_sketch_to_portable(&view, &frame));
 	return frame;
 }
 

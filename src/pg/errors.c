@@ -81,6 +81,11 @@ topk_report(topk_status status, const topk_subject *subject)
 						  "can have."),
 				errhint("Build sketches for export with two slots or more."));
 			break;
+		case TOPK_REPEATED_KEY:
+			ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+					errmsg("two different topk keys have the same text"),
+					errhint("Cast the key to text."));
+			break;
 		case TOPK_NOT_PORTABLE:
 			ereport(
 				ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),

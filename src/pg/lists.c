@@ -16,6 +16,7 @@
 
 #include "pg/arguments.h"
 #include "pg/keys/output.h"
+#include "pg/keys/spellings.h"
 #include "pg/share.h"
 #include "pg/value.h"
 #include "sketch/changes.h"
@@ -207,6 +208,7 @@ topk_changes(PG_FUNCTION_ARGS)
 	topk_view after = topk_value_view(PG_GETARG_DATUM(1));
 
 	require_comparable(before.kind, after.kind);
+	topk_check_both_spellings(&before, &after);
 	count = Min(count, (size_t) before.remaining + after.remaining);
 
 	topk_change *changes = topk_host_allocate(count * sizeof(*changes));

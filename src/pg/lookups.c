@@ -5,7 +5,7 @@
 #include "funcapi.h"
 
 #include "pg/arguments.h"
-#include "pg/keys/input.h"
+#include "pg/key_arguments.h"
 #include "pg/repeats.h"
 #include "pg/value.h"
 
@@ -17,40 +17,20 @@ typedef struct lookup_call
 	TupleDesc row_type;
 } lookup_call;
 
-/* Searches the index, or if there is none, scans the view. */
-static topk_range
-bounds_of(const topk_index *index, const topk_view *view, topk_key key)
-{
-	topk_range bounds;
-
-	if (index)
-		return topk_index_bounds(index, key.printed);
-	topk_check(topk_view_bounds(*view, key.printed, &bounds));
-	return bounds;
-}
-
 static topk_range
 look_up(FunctionCallInfo fcinfo, lookup_call *call)
 {
 	topk_key key = topk_key_argument(fcinfo, &call->input);
-	topk_view view;
-	const topk_index *index =
-		topk_index_if_repeated(&call->sketches, PG_GETARG_DATUM(0),
-							   fcinfo->flinfo->fn_mcxt, &view.kind);
+	Node *sketch = topk_argument_expression(fcinfo, 0);
+	topk_search *indexed = topk_search_if_repeated(
+		&call->sketches, PG_GETARG_DATUM(0), sketch && IsA(sketch, Const),
+		fcinfo->flinfo->fn_mcxt);
 
-	if (!index)
-		view = topk_value_view(PG_GETARG_DATUM(0));
-
-	topk_reading reading = topk_require_reading(key, view.kind);
-
-	if (reading != TOPK_REREAD)
-	{
-		topk_range bounds = bounds_of(index, &view, key);
-
-		if (reading == TOPK_AS_GIVEN || topk_is_held(bounds))
-			return bounds;
-	}
-	return bounds_of(index, &view, topk_reread_key(key, view.kind));
+	if (indexed)
+		return topk_find_key(&key, indexed, &call->input.reader);
+	return topk_find_key(&key,
+						 &(topk_search){topk_value_view(PG_GETARG_DATUM(0))},
+						 &call->input.reader);
 }
 
 PG_FUNCTION_INFO_V1(topk_count);

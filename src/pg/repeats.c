@@ -1,10 +1,13 @@
 /*
- * Telling whether a call has the same sketch as the last one. We compare the
- * datums before any detoasting, so for a sketch that is stored out of line we
- * compare only its TOAST pointer.
+ * Two datums are the same sketch only if all of their bytes agree: an address
+ * can be used again, and a checksum can be matched on purpose. We compare them
+ * before any detoasting, so for a sketch that is stored out of line we compare
+ * only its TOAST pointer.
  */
 #include "postgres.h"
 
+#include "executor/nodeHash.h"
+#include "miscadmin.h"
 #include "utils/memutils.h"
 
 #include "pg/repeats.h"
@@ -13,66 +16,114 @@
 /* Building an index costs about as much as this many scans. */
 #define CALLS_BEFORE_INDEXING 4
 
-/* Up to here, comparing a whole datum costs no more than the lookup itself. */
-#define ALWAYS_COMPARED_BYTES 4096
+/*
+ * The indexes may take the memory of one hash table. Beyond that there is room
+ * for a few of the largest, or alternating between those would index nothing.
+ */
+#define EXTRA_INDEXES 8
+#define MOST_EXTRA_BYTES ((size_t) 256 << 20)
 
-static topk_outline
+/* The start and the end of a datum, which tell most sketches apart. */
+typedef struct outline
+{
+	uint8 start[VARHDRSZ + TOPK_HEADER_BYTES];
+	uint8 end[TOPK_CRC_BYTES];
+} outline;
+
+typedef struct indexed_sketch
+{
+	const void *datum;
+	topk_index index;
+	topk_search search;
+} indexed_sketch;
+
+typedef struct topk_sighting
+{
+	outline outline;
+	int calls;
+	indexed_sketch *indexed;
+} topk_sighting;
+
+static outline
 outline_of(const uint8 *datum, size_t bytes)
 {
-	topk_outline outline = {0};
+	outline result = {0};
 
-	memcpy(outline.start, datum, Min(bytes, sizeof(outline.start)));
-	if (bytes > sizeof(outline.end))
-		memcpy(outline.end, datum + bytes - sizeof(outline.end),
-			   sizeof(outline.end));
-	return outline;
+	memcpy(result.start, datum, Min(bytes, sizeof(result.start)));
+	if (bytes > sizeof(result.end))
+		memcpy(result.end, datum + bytes - sizeof(result.end),
+			   sizeof(result.end));
+	return result;
 }
 
-/*
- * The outlines are equal. A large datum that is also at the same address is
- * taken to be the same one, on the strength of its checksum. Comparing all of
- * it would make each lookup as slow as a scan.
- */
+static size_t
+bytes_used(const topk_repeats *repeats)
+{
+	return MemoryContextMemAllocated(repeats->context, true);
+}
+
+static void
+start_afresh(topk_repeats *repeats, MemoryContext parent)
+{
+	MemoryContext context = repeats->context
+								? repeats->context
+								: AllocSetContextCreate(parent, "topk indexes",
+														ALLOCSET_SMALL_SIZES);
+	HASHCTL shape = {.keysize = sizeof(outline),
+					 .entrysize = sizeof(topk_sighting),
+					 .hcxt = context};
+
+	*repeats = (topk_repeats){.context = context};
+	MemoryContextReset(context);
+	repeats->seen = hash_create("topk sightings", 8, &shape,
+								HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+}
+
 static bool
-is_indexed_datum(const topk_repeats *repeats, const uint8 *datum, size_t bytes)
+is_full(const topk_repeats *repeats)
 {
-	return (bytes > ALWAYS_COMPARED_BYTES && datum == repeats->address &&
-			VARATT_IS_4B_U(datum)) ||
-		   memcmp(datum, repeats->copy, bytes) == 0;
+	return bytes_used(repeats) >
+		   get_hash_memory_limit() +
+			   Min(EXTRA_INDEXES * repeats->largest_index, MOST_EXTRA_BYTES);
 }
 
-static void
-forget(topk_repeats *repeats, const topk_outline *outline)
+static topk_sighting *
+find_sighting(topk_repeats *repeats, const outline *wanted,
+			  MemoryContext parent)
 {
-	if (repeats->context)
-		MemoryContextReset(repeats->context);
-	*repeats = (topk_repeats){.last = *outline, .context = repeats->context};
+	bool found;
+
+	if (repeats->last &&
+		memcmp(&repeats->last->outline, wanted, sizeof(*wanted)) == 0)
+		return repeats->last;
+	if (!repeats->seen || is_full(repeats))
+		start_afresh(repeats, parent);
+	repeats->last = hash_search(repeats->seen, wanted, HASH_ENTER, &found);
+	if (!found)
+		*repeats->last = (topk_sighting){*wanted};
+	return repeats->last;
 }
 
-static void
-build_index(topk_repeats *repeats, Datum sketch, MemoryContext parent)
+static indexed_sketch *
+build_index(topk_repeats *repeats, const void *datum, size_t bytes)
 {
-	const void *datum = DatumGetPointer(sketch);
-	topk_view view = topk_value_view(sketch);
-
-	if (!repeats->context)
-		repeats->context =
-			AllocSetContextCreate(parent, "topk index", ALLOCSET_SMALL_SIZES);
-
+	size_t before = bytes_used(repeats);
 	MemoryContext previous = MemoryContextSwitchTo(repeats->context);
+	indexed_sketch *sketch = palloc(sizeof(*sketch));
 
-	topk_check(topk_index_build(&repeats->index, &view));
-	repeats->kind = (topk_bytes){
-		topk_copy_block(view.kind.data, view.kind.length, view.kind.length),
-		view.kind.length};
-	repeats->copy =
-		topk_copy_block(datum, VARSIZE_ANY(datum), VARSIZE_ANY(datum));
+	sketch->datum = topk_copy_block(datum, bytes, bytes);
+	sketch->search = (topk_search){
+		topk_value_view(PointerGetDatum(sketch->datum)), &sketch->index};
+	topk_check(topk_index_build(&sketch->index, &sketch->search.view));
 	MemoryContextSwitchTo(previous);
+	repeats->largest_index =
+		Max(repeats->largest_index, bytes_used(repeats) - before);
+	return sketch;
 }
 
-const topk_index *
-topk_index_if_repeated(topk_repeats *repeats, Datum sketch,
-					   MemoryContext parent, topk_bytes *kind)
+topk_search *
+topk_search_if_repeated(topk_repeats *repeats, Datum sketch, bool is_constant,
+						MemoryContext parent)
 {
 	const uint8 *datum = (const uint8 *) DatumGetPointer(sketch);
 	size_t bytes = VARSIZE_ANY(datum);
@@ -81,16 +132,18 @@ topk_index_if_repeated(topk_repeats *repeats, Datum sketch,
 	if (VARATT_IS_EXTERNAL(datum) && !VARATT_IS_EXTERNAL_ONDISK(datum))
 		return NULL;
 
-	topk_outline outline = outline_of(datum, bytes);
+	outline wanted = outline_of(datum, bytes);
+	topk_sighting *sighting = find_sighting(repeats, &wanted, parent);
 
-	if (memcmp(&outline, &repeats->last, sizeof(outline)) != 0 ||
-		(repeats->copy && !is_indexed_datum(repeats, datum, bytes)))
-		forget(repeats, &outline);
-	if (!repeats->copy && ++repeats->calls <= CALLS_BEFORE_INDEXING)
+	if (!sighting->indexed && ++sighting->calls <= CALLS_BEFORE_INDEXING)
 		return NULL;
-	if (!repeats->copy)
-		build_index(repeats, sketch, parent);
-	repeats->address = datum;
-	*kind = repeats->kind;
-	return &repeats->index;
+	if (!sighting->indexed)
+		sighting->indexed = build_index(repeats, datum, bytes);
+	else if (!is_constant &&
+			 memcmp(datum, sighting->indexed->datum, bytes) != 0)
+	{
+		start_afresh(repeats, parent);
+		return NULL;
+	}
+	return &sighting->indexed->search;
 }

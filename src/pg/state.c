@@ -4,8 +4,12 @@
 #include "utils/memutils.h"
 
 #include "pg/errors.h"
+#include "pg/keys/spellings.h"
 #include "pg/memory/backlog.h"
 #include "pg/state.h"
+
+/* It is a natural slip to pass a weight as the second argument. */
+#define WEIGHT_HINT "A weight comes third, as in topk_agg(key, 100, weight)."
 
 _Static_assert(sizeof(topk_state) <= 128, "state outgrew its size class");
 
@@ -15,7 +19,8 @@ require_same_sizing(const topk_state *state, double sizing)
 	if (sizing != state->sizing)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("n, epsilon or slots must be the same for all rows of a "
-					   "group"));
+					   "group"),
+				errhint(WEIGHT_HINT));
 }
 
 topk_state *
@@ -25,8 +30,9 @@ topk_state_for_row(topk_state *state, NullableDatum sizing, bool is_slots,
 	topk_shape shape =
 		is_slots
 			? (topk_shape){TOPK_RULE_SPACE_SAVING,
-						   topk_capacity_argument(sizing, TOPK_SPACE_SAVING)}
-			: topk_shape_argument(sizing, TOPK_FREQUENT_ITEMS);
+						   topk_capacity_argument(sizing, TOPK_SPACE_SAVING,
+												  WEIGHT_HINT)}
+			: topk_shape_argument(sizing, TOPK_FREQUENT_ITEMS, WEIGHT_HINT);
 
 	if (!state)
 	{
@@ -46,8 +52,9 @@ topk_state_for_partial(topk_state *state, const topk_partial *partial)
 	if (!state)
 	{
 		state = palloc(sizeof(*state));
-		*state = (topk_state){.sizing = partial->sizing,
-							  .codec = topk_printed_codec(partial->view.kind)};
+		*state =
+			(topk_state){.sizing = partial->sizing,
+						 .codec = topk_merging_codec(NULL, partial->view.kind)};
 		topk_builder_init_like(&state->builder, &partial->view.header.facts);
 	}
 	require_same_sizing(state, partial->sizing);
@@ -105,20 +112,20 @@ topk_state_add_many(topk_state *state, topk_row *rows, size_t count,
 		topk_check(topk_builder_add_many(&state->builder, rows, count, ahead));
 }
 
-/* The old codec is not freed: a state's kind can change only twice. */
 static void
-merge_kind(topk_state *state, topk_bytes other)
+check_kind(topk_state *state, const topk_view *view)
 {
-	topk_bytes own = topk_codec_kind(state->codec);
-	topk_bytes merged = topk_kind_union(own, other);
-
-	if (topk_bytes_equal(merged, own))
+	topk_check_merged_spellings(state->codec, view);
+	if (topk_has_merged_kind(state->codec, view->kind))
 		return;
+	topk_check_new_kind(state->codec,
+						topk_read_partial(topk_state_to_partial(state)).view,
+						view->kind);
 
 	MemoryContext previous =
 		MemoryContextSwitchTo(GetMemoryChunkContext(state));
 
-	state->codec = topk_printed_codec(merged);
+	state->codec = topk_merging_codec(state->codec, view->kind);
 	MemoryContextSwitchTo(previous);
 }
 
@@ -132,7 +139,7 @@ topk_state_merge(topk_state *state, const topk_partial *partial)
 	if (!topk_can_merge(&own, other))
 		topk_check_about(topk_status_of(TOPK_MISMATCH), .facts = &own,
 						 .other_facts = other);
-	merge_kind(state, partial->view.kind);
+	check_kind(state, &partial->view);
 	if (may_grow(state, partial->frame.length))
 		topk_check(topk_builder_merge(&state->builder, &partial->view));
 	else

@@ -7,7 +7,21 @@
 #include "pg/keys/kinds.h"
 #include "pg/value.h"
 
-/* A key that is not text is written as bytea is, so a summary never fails. */
+/* Within both limits, a summary always fits in a jsonb value. */
+#define MOST_KEYS 1000000
+#define MOST_KEY_MB 100
+
+static void
+require_room(bool fits)
+{
+	if (!fits)
+		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				errmsg("topk summary would exceed %d keys or %d MB of keys",
+					   MOST_KEYS, MOST_KEY_MB),
+				errhint("Ask for fewer keys, or use topk_list."));
+}
+
+/* A key that is not text is written as bytea is. */
 static JsonbValue
 key_as_json(topk_bytes key, bool is_bytea)
 {
@@ -35,12 +49,12 @@ share_as_json(uint64 count, uint64 total)
 }
 
 static JsonbValue
-entry_as_json(const topk_draft *draft, uint32 i, uint32 n, bool is_bytea)
+entry_as_json(const topk_draft *draft, uint32 i, uint32 n, JsonbValue key)
 {
 	topk_range range = topk_range_of(&draft->facts, &draft->entries[i]);
 	bool guaranteed = range.lower >= topk_draft_upper_bound_after(draft, n);
 	JsonbPair fields[] = {
-		topk_json_pair("key", key_as_json(draft->entries[i].key, is_bytea)),
+		topk_json_pair("key", key),
 		topk_json_pair("count", topk_json_integer(range.upper)),
 		topk_json_pair("lower_bound", topk_json_integer(range.lower)),
 		topk_json_pair("share", share_as_json(range.upper, draft->facts.total)),
@@ -55,10 +69,18 @@ keys_as_json(const topk_draft *draft, uint32 n, bool is_bytea)
 {
 	uint32 count = Min(n, draft->size);
 	JsonbValue *keys = palloc(count * sizeof(*keys));
+	size_t key_bytes = 0;
 
 	for (uint32 i = 0; i < count; i++)
 	{
-		keys[i] = entry_as_json(draft, i, n, is_bytea);
+		keys[i] = key_as_json(draft->entries[i].key, is_bytea);
+		key_bytes += keys[i].val.string.len;
+		require_room(key_bytes <= (size_t) MOST_KEY_MB << 20);
+		topk_pace(i);
+	}
+	for (uint32 i = 0; i < count; i++)
+	{
+		keys[i] = entry_as_json(draft, i, n, keys[i]);
 		topk_pace(i);
 	}
 	return (JsonbValue){.type = jbvArray, .val.array = {(int) count, keys}};
@@ -92,6 +114,9 @@ topk_summary(PG_FUNCTION_ARGS)
 	Datum sketch = PG_GETARG_DATUM(0);
 	uint32 n = topk_row_limit_argument(fcinfo, 1);
 	topk_header header = topk_value_header(sketch);
+
+	require_room(Min(n, header.size) <= MOST_KEYS);
+
 	topk_draft draft = topk_value_first_entries(sketch, n + 1);
 	bool is_bytea =
 		topk_bytes_equal(topk_value_kind(sketch, &header), TOPK_BYTEA_KIND);

@@ -73,6 +73,15 @@ topk_value_view(Datum value)
 	return view;
 }
 
+topk_view
+topk_value_checked_view(Datum value)
+{
+	topk_view view;
+
+	topk_check(topk_view_open_checked(&view, topk_varlena_bytes(value)));
+	return view;
+}
+
 topk_draft
 topk_value_first_entries(Datum value, uint32 entries)
 {

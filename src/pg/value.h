@@ -12,6 +12,9 @@ extern topk_bytes topk_value_kind(Datum value, const topk_header *header);
 extern topk_view topk_value_view(Datum value);
 extern topk_draft topk_value_first_entries(Datum value, uint32 entries);
 
+/* For making another sketch or an export: it verifies the checksum. */
+extern topk_view topk_value_checked_view(Datum value);
+
 /* Checks a frame from outside. Returns false only as a soft error. */
 extern bool topk_admit(topk_bytes frame, Node *soft_errors);
 

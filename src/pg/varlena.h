@@ -41,6 +41,13 @@ topk_copy_to_cstring(topk_bytes bytes)
 	return pnstrdup((const char *) bytes.data, bytes.length);
 }
 
+static inline topk_bytes
+topk_copy_bytes(topk_bytes bytes)
+{
+	return (topk_bytes){topk_copy_block(bytes.data, bytes.length, bytes.length),
+						bytes.length};
+}
+
 /* A varlena with this much uninitialized data. */
 static inline bytea *
 topk_new_varlena(size_t bytes)

@@ -162,7 +162,7 @@ write_frame(topk_builder *builder, const topk_key_map *printer, topk_bytes kind,
 	topk_draft draft = topk_tally_draft(&builder->tally);
 
 	draft.kind = kind;
-	topk_draft_map_keys(&draft, printer);
+	status = topk_draft_map_keys(&draft, printer);
 
 	/* A partial frame that is too large may still fit once it is cut. */
 	if (!partial ||
@@ -171,7 +171,8 @@ write_frame(topk_builder *builder, const topk_key_map *printer, topk_bytes kind,
 		topk_sort(draft.entries, draft.size, topk_key_limit(&draft.facts) + 1);
 		topk_cut_draft(&draft);
 	}
-	status = topk_draft_write(&draft, prefix, result);
+	if (!topk_failed(status))
+		status = topk_draft_write(&draft, prefix, result);
 	topk_draft_free(&draft);
 	return status;
 }

@@ -20,13 +20,6 @@ topk_index_build(topk_index *index, const topk_view *view)
 	return feed.view.status;
 }
 
-void
-topk_index_free(topk_index *index)
-{
-	topk_table_free(&index->table);
-	topk_host_free(index->ranges);
-}
-
 topk_range
 topk_index_bounds(const topk_index *index, topk_bytes key)
 {

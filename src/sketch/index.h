@@ -12,9 +12,8 @@ typedef struct topk_index
 	topk_range *ranges; /* by position in the table; 0 for a key not held */
 } topk_index;
 
-/* The caller frees the index, whatever the status. */
+/* Nothing frees an index but the host, which reclaims its memory. */
 extern topk_status topk_index_build(topk_index *index, const topk_view *view);
-extern void topk_index_free(topk_index *index);
 
 extern topk_range topk_index_bounds(const topk_index *index, topk_bytes key);
 

@@ -59,7 +59,7 @@ typedef struct topk_range
 	uint64_t upper;
 } topk_range;
 
-/* Turns each key into another. It must keep different keys different. */
+/* Turns each key into another. */
 typedef struct topk_key_map
 {
 	topk_bytes (*apply)(const void *context, topk_bytes key);

@@ -26,14 +26,10 @@ close_builder(topk_builder *builder, topk_bytes kind, topk_status status,
 
 /* If this succeeds, the caller must close or free the draft. */
 static topk_status
-open_draft(topk_draft *draft, topk_bytes frame)
+open_draft(topk_draft *draft, const topk_view *view)
 {
-	topk_view view;
-	topk_status status = topk_view_open_checked(&view, frame);
+	topk_status status = topk_draft_from_view(draft, *view);
 
-	if (topk_failed(status))
-		return status;
-	status = topk_draft_from_view(draft, view);
 	if (topk_failed(status))
 		topk_draft_free(draft);
 	return status;
@@ -60,38 +56,28 @@ topk_sketch_unused(topk_algorithm algorithm, uint32_t capacity)
 }
 
 topk_status
-topk_sketch_add(topk_bytes frame, topk_bytes key, topk_bytes kind,
+topk_sketch_add(const topk_view *view, topk_bytes key, topk_bytes kind,
 				uint64_t weight, topk_bytes *result)
 {
-	topk_view view;
 	topk_builder builder;
-	topk_status status = topk_view_open_checked(&view, frame);
+	topk_status status = open_builder(&builder, view);
 
-	if (topk_failed(status))
-		return status;
-	status = open_builder(&builder, &view);
 	if (!topk_failed(status))
 		status = topk_builder_add(&builder, key, weight);
-	return close_builder(&builder, topk_kind_union(view.kind, kind), status,
+	return close_builder(&builder, topk_kind_union(view->kind, kind), status,
 						 result);
 }
 
 topk_status
-topk_sketch_union(topk_bytes a, topk_bytes b, topk_bytes *result)
+topk_sketch_union(const topk_view *first, const topk_view *second,
+				  topk_bytes *result)
 {
-	topk_view first;
-	topk_view second;
 	topk_builder builder;
-	topk_status status = topk_view_open_checked(&first, a);
+	topk_status status = open_builder(&builder, first);
 
 	if (!topk_failed(status))
-		status = topk_view_open_checked(&second, b);
-	if (topk_failed(status))
-		return status;
-	status = open_builder(&builder, &first);
-	if (!topk_failed(status))
-		status = topk_builder_merge_second(&builder, &second);
-	return close_builder(&builder, topk_kind_union(first.kind, second.kind),
+		status = topk_builder_merge_second(&builder, second);
+	return close_builder(&builder, topk_kind_union(first->kind, second->kind),
 						 status, result);
 }
 
@@ -130,11 +116,11 @@ convert(topk_draft *draft, topk_algorithm algorithm)
 }
 
 topk_status
-topk_sketch_resize(topk_bytes frame, topk_algorithm algorithm,
+topk_sketch_resize(const topk_view *view, topk_algorithm algorithm,
 				   uint32_t capacity, topk_bytes *result)
 {
 	topk_draft draft;
-	topk_status status = open_draft(&draft, frame);
+	topk_status status = open_draft(&draft, view);
 
 	if (topk_failed(status))
 		return status;
@@ -143,27 +129,42 @@ topk_sketch_resize(topk_bytes frame, topk_algorithm algorithm,
 }
 
 topk_status
-topk_sketch_forget(topk_bytes frame, topk_bytes key, topk_bytes *result)
+topk_sketch_forget(const topk_view *view, const topk_bytes *keys, size_t count,
+				   topk_bytes *result)
 {
 	topk_draft draft;
-	topk_status status = open_draft(&draft, frame);
+	topk_status status = open_draft(&draft, view);
+	topk_table doomed;
+	topk_probe probe;
 	uint32_t kept = 0;
+	bool added;
 
 	if (topk_failed(status))
 		return status;
+	topk_table_init(&doomed, TOPK_HASH_FAST);
+	for (size_t i = 0; i < count; i++)
+		topk_table_enter(&doomed, keys[i], topk_table_hash(&doomed, keys[i]), 1,
+						 &added);
 	for (uint32_t i = 0; i < draft.size; i++)
-		if (!topk_bytes_equal(draft.entries[i].key, key))
+	{
+		topk_bytes key = draft.entries[i].key;
+
+		if (!topk_table_find(&doomed, key, topk_table_hash(&doomed, key),
+							 &probe))
 			draft.entries[kept++] = draft.entries[i];
+		topk_pace(i);
+	}
+	topk_table_free(&doomed);
 	draft.size = kept;
 	return close_draft(&draft, status, result);
 }
 
 /* No count is above the total, so only that can overflow. */
 topk_status
-topk_sketch_scale(topk_bytes frame, uint64_t factor, topk_bytes *result)
+topk_sketch_scale(const topk_view *view, uint64_t factor, topk_bytes *result)
 {
 	topk_draft draft;
-	topk_status status = open_draft(&draft, frame);
+	topk_status status = open_draft(&draft, view);
 
 	if (topk_failed(status))
 		return status;
@@ -208,10 +209,10 @@ fit_for_export(topk_draft *draft)
 }
 
 topk_status
-topk_sketch_to_portable(topk_bytes frame, topk_bytes *result)
+topk_sketch_to_portable(const topk_view *view, topk_bytes *result)
 {
 	topk_draft draft;
-	topk_status status = open_draft(&draft, frame);
+	topk_status status = open_draft(&draft, view);
 
 	if (topk_failed(status))
 		return status;
@@ -222,20 +223,19 @@ topk_sketch_to_portable(topk_bytes frame, topk_bytes *result)
 }
 
 topk_status
-topk_sketch_to_datasketches(topk_bytes frame, const topk_key_map *map,
+topk_sketch_to_datasketches(const topk_view *view, const topk_key_map *map,
 							topk_bytes *image)
 {
 	topk_draft draft;
-	topk_status status = open_draft(&draft, frame);
+	topk_status status = open_draft(&draft, view);
 
 	if (topk_failed(status))
 		return status;
 	status = fit_for_export(&draft);
 	if (!topk_failed(status))
-	{
-		topk_draft_map_keys(&draft, map);
+		status = topk_draft_map_keys(&draft, map);
+	if (!topk_failed(status))
 		*image = topk_datasketches_write(&draft);
-	}
 	topk_draft_free(&draft);
 	return status;
 }
@@ -264,9 +264,8 @@ topk_sketch_from_datasketches(topk_bytes image, const topk_key_map *map,
 	topk_status status = topk_datasketches_read(image, &draft);
 
 	if (!topk_failed(status))
-	{
-		topk_draft_map_keys(&draft, map);
+		status = topk_draft_map_keys(&draft, map);
+	if (!topk_failed(status))
 		status = fit_any_capacity(&draft);
-	}
 	return close_draft(&draft, status, result);
 }

@@ -103,6 +103,32 @@ print_at_great_length(const void *context, topk_bytes key)
 	return (topk_bytes){context, PRINTED_BYTES + universe_index(key)};
 }
 
+static topk_bytes
+print_last_byte(const void *unused, topk_bytes key)
+{
+	(void) unused;
+	return (topk_bytes){key.data + key.length - 1, 1};
+}
+
+void
+test_repeated_key_is_never_written(uint64_t random)
+{
+	topk_key_map printer = {print_last_byte, NULL};
+	topk_builder builder;
+	topk_bytes frame;
+
+	topk_builder_init(&builder, random % 3, 8, 0);
+	SUCCEEDS(topk_builder_add(&builder, universe_key(1), 1));
+	SUCCEEDS(topk_builder_add(&builder, universe_key(257), 2));
+	REQUIRE(
+		topk_builder_finish(&builder, &printer, TOPK_NO_BYTES, &frame).code ==
+		TOPK_REPEATED_KEY);
+	REQUIRE(topk_builder_finish_partial(&builder, &printer, TOPK_NO_BYTES,
+										TOPK_NO_BYTES, &frame)
+				.code == TOPK_REPEATED_KEY);
+	topk_builder_free(&builder);
+}
+
 /* Twenty printed keys pass the limit, but the three that survive do not. */
 void
 test_oversize_partial_is_cut(uint64_t random)

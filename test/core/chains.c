@@ -90,7 +90,8 @@ union_with_parts(counted *sketch, size_t count, uint64_t *random)
 
 	topk_bytes value;
 
-	SUCCEEDS(count == 1 ? topk_sketch_union(parts[1], parts[0], &value)
+	SUCCEEDS(count == 1 ? topk_sketch_union(VIEW_OF(parts[1]),
+											VIEW_OF(parts[0]), &value)
 						: frames_union(parts, 1 + count, &value));
 	for (size_t i = 1; i <= count; i++)
 		frame_free(parts[i]);
@@ -106,15 +107,15 @@ resize(const counted *sketch, uint64_t *random)
 	uint32_t capacity = draw_facts(algorithm, random).capacity;
 	topk_bytes value;
 
-	if (!topk_failed(
-			topk_sketch_resize(sketch->value, algorithm, capacity, &value)))
+	if (!topk_failed(topk_sketch_resize(VIEW_OF(sketch->value), algorithm,
+										capacity, &value)))
 		return value;
 	REQUIRE(facts.error > 0 &&
 			topk_divisor(
 				&(topk_facts){.algorithm = algorithm, .capacity = capacity}) >
 				topk_divisor(&facts));
-	SUCCEEDS(topk_sketch_resize(sketch->value, facts.algorithm, facts.capacity,
-								&value));
+	SUCCEEDS(topk_sketch_resize(VIEW_OF(sketch->value), facts.algorithm,
+								facts.capacity, &value));
 	return value;
 }
 
@@ -124,7 +125,7 @@ through_datasketches(topk_bytes value)
 {
 	topk_bytes image;
 
-	if (topk_sketch_to_datasketches(value, NULL, &image).code ==
+	if (topk_sketch_to_datasketches(VIEW_OF(value), NULL, &image).code ==
 		TOPK_TOO_COARSE)
 	{
 		REQUIRE(frame_view(value).header.facts.capacity == 1);
@@ -156,7 +157,7 @@ scale(counted *sketch, uint64_t factor)
 	for (uint32_t key = 0; key < UNIVERSE; key++)
 		sketch->exact[key] *= factor;
 	sketch->anonymous *= factor;
-	SUCCEEDS(topk_sketch_scale(sketch->value, factor, &value));
+	SUCCEEDS(topk_sketch_scale(VIEW_OF(sketch->value), factor, &value));
 	return value;
 }
 
@@ -172,7 +173,7 @@ random_step(counted *sketch, uint64_t *random)
 	{
 		case 0:
 			sketch->exact[key] += weight;
-			SUCCEEDS(topk_sketch_add(sketch->value, universe_key(key),
+			SUCCEEDS(topk_sketch_add(VIEW_OF(sketch->value), universe_key(key),
 									 TOPK_NO_BYTES, weight, &value));
 			return value;
 		case 1:
@@ -187,8 +188,9 @@ random_step(counted *sketch, uint64_t *random)
 			key = first_key(sketch->value, key);
 			sketch->anonymous += sketch->exact[key];
 			sketch->exact[key] = 0;
-			SUCCEEDS(
-				topk_sketch_forget(sketch->value, universe_key(key), &value));
+			SUCCEEDS(topk_sketch_forget(VIEW_OF(sketch->value),
+										(topk_bytes[]){universe_key(key)}, 1,
+										&value));
 			return value;
 		case 5:
 			return scale(sketch, random_below(random, 3));

@@ -17,8 +17,8 @@ test_damage_is_contained(uint64_t random)
 	{
 		topk_bytes plain = sound;
 
-		SUCCEEDS(topk_sketch_add(plain, universe_key(1), TOPK_MIXED_KIND, 1,
-								 &sound));
+		SUCCEEDS(topk_sketch_add(VIEW_OF(plain), universe_key(1),
+								 TOPK_MIXED_KIND, 1, &sound));
 		frame_free(plain);
 	}
 	for (int trial = 0; trial < 30; trial++)
@@ -32,8 +32,7 @@ test_damage_is_contained(uint64_t random)
 		bytes[random_below(&random, 1 + random_below(&random, length))] ^=
 			1 << random_below(&random, 8);
 		REQUIRE(topk_failed(topk_validate(damaged)));
-		REQUIRE(
-			topk_failed(topk_sketch_union(sound, damaged, &(topk_bytes){0})));
+		REQUIRE(topk_failed(topk_view_open_checked(&(topk_view){0}, damaged)));
 		frame_reseal(bytes, length);
 		exercise_frame(damaged);
 		free(bytes);

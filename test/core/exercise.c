@@ -62,7 +62,7 @@ read_everything(topk_bytes frame, topk_bytes key, bool valid)
 
 	REQUIRE(!topk_failed(topk_view_bounds(view, key, &bounds)) || !valid);
 	REQUIRE(!topk_failed(topk_compare(view, view, changes, &count)) || !valid);
-	if (!topk_failed(topk_sketch_to_datasketches(frame, NULL, &image)))
+	if (!topk_failed(topk_sketch_to_datasketches(&view, NULL, &image)))
 		frame_free(image);
 }
 
@@ -78,26 +78,28 @@ exercise_frame(topk_bytes frame)
 	if (topk_failed(topk_view_open(&view, frame)))
 		return;
 	read_everything(frame, key, valid);
+	if (topk_failed(topk_view_open_checked(&view, frame)))
+		return;
 
 	topk_facts facts = view.header.facts;
 	topk_status status = frames_union(&frame, 1, &out);
 
 	REQUIRE(!valid || topk_bytes_equal(out, frame));
 	check_result(status, &out, valid);
-	check_result(topk_sketch_add(frame, key, TOPK_NO_BYTES, 1, &out), &out,
+	check_result(topk_sketch_add(&view, key, TOPK_NO_BYTES, 1, &out), &out,
 				 valid && facts.total < TOPK_MAX_TOTAL);
-	check_result(topk_sketch_add(frame, key, key, 7, &out), &out,
+	check_result(topk_sketch_add(&view, key, key, 7, &out), &out,
 				 valid && facts.total <= TOPK_MAX_TOTAL - 7);
-	check_result(topk_sketch_union(frame, frame, &out), &out,
+	check_result(topk_sketch_union(&view, &view, &out), &out,
 				 valid && facts.total <= TOPK_MAX_TOTAL / 2);
 	check_result(frames_union((topk_bytes[]){frame, frame, frame}, 3, &out),
 				 &out, valid && facts.total <= TOPK_MAX_TOTAL / 3);
-	status = topk_sketch_to_portable(frame, &out);
+	status = topk_sketch_to_portable(&view, &out);
 	check_result(status, &out, valid && !topk_failed(status));
-	check_result(topk_sketch_scale(frame, 3, &out), &out,
+	check_result(topk_sketch_scale(&view, 3, &out), &out,
 				 valid && facts.total <= TOPK_MAX_TOTAL / 3);
-	check_result(topk_sketch_forget(frame, key, &out), &out, valid);
+	check_result(topk_sketch_forget(&view, &key, 1, &out), &out, valid);
 	check_result(
-		topk_sketch_resize(frame, facts.algorithm, TOPK_MIN_CAPACITY, &out),
+		topk_sketch_resize(&view, facts.algorithm, TOPK_MIN_CAPACITY, &out),
 		&out, valid && facts.capacity >= TOPK_MIN_CAPACITY);
 }

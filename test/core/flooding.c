@@ -113,13 +113,13 @@ test_colliding_keys_count_right(uint64_t random)
 	topk_bytes doubled;
 	topk_bytes merged;
 
-	SUCCEEDS(topk_sketch_union(expected, expected, &doubled));
+	SUCCEEDS(topk_sketch_union(VIEW_OF(expected), VIEW_OF(expected), &doubled));
 	REQUIRE(!hardened);
 	host_leak_fast_secret();
 
 	topk_bytes value = count_colliding(random % 2, random, &hardened);
 
-	SUCCEEDS(topk_sketch_union(expected, expected, &merged));
+	SUCCEEDS(topk_sketch_union(VIEW_OF(expected), VIEW_OF(expected), &merged));
 	REQUIRE(hardened && topk_bytes_equal(value, expected));
 	REQUIRE(topk_bytes_equal(merged, doubled));
 	frame_free(value);

@@ -22,6 +22,9 @@ frame_view(topk_bytes frame)
 	return view;
 }
 
+/* The same, for passing straight to an operation. It lasts for the block. */
+#define VIEW_OF(frame) ((const topk_view[]){frame_view(frame)})
+
 /* Finishes a builder, which must succeed, and frees it. */
 static inline topk_bytes
 frame_of_builder(topk_builder *builder)

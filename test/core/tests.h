@@ -14,9 +14,11 @@ extern void test_filtered_sheds_long_keys(uint64_t random);
 extern void test_phases_are_asserted(uint64_t random);
 extern void test_overflow_is_refused(uint64_t random);
 extern void test_growth_of_keys_is_foreseen(uint64_t random);
+extern void test_repeated_key_is_never_written(uint64_t random);
 extern void test_oversize_partial_is_cut(uint64_t random);
 
 extern void test_work_is_linear(uint64_t random);
+extern void test_work_near_the_size_limit(uint64_t random);
 
 extern void test_frequent_items_chains(uint64_t random);
 extern void test_space_saving_chains(uint64_t random);

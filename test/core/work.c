@@ -26,3 +26,22 @@ test_work_is_linear(uint64_t random)
 	REQUIRE(host_work > work_before);
 	REQUIRE(host_work - work_before < (uint64_t) MOST_STEPS_A_ROW * ROWS);
 }
+
+/* The 100 slots take nine tenths of the limit on size, which is 1 MB here. */
+void
+test_work_near_the_size_limit(uint64_t random)
+{
+	static uint8_t key[9400];
+	uint64_t work_before = host_work;
+	topk_builder builder;
+
+	topk_builder_init(&builder, TOPK_RULE_FILTERED, 100, 0);
+	for (uint64_t row = 1; row <= 2000; row++)
+	{
+		topk_store_64(key, random_next(&random));
+		SUCCEEDS(
+			topk_builder_add(&builder, (topk_bytes){key, sizeof(key)}, row));
+	}
+	topk_builder_free(&builder);
+	REQUIRE(host_work - work_before < (uint64_t) 8 * 2000);
+}

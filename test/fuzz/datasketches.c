@@ -12,7 +12,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)
 												  NULL, &frame)))
 		return 0;
 	SUCCEEDS(topk_validate(frame));
-	SUCCEEDS(topk_sketch_to_datasketches(frame, NULL, &image));
+	SUCCEEDS(topk_sketch_to_datasketches(VIEW_OF(frame), NULL, &image));
 	SUCCEEDS(topk_sketch_from_datasketches(image, NULL, &again));
 
 	/* The smallest capacity goes out as the next one up. */

@@ -27,10 +27,15 @@ count_array(topk_codec *codec, Datum datum)
 	ArrayIterator elements = array_create_iterator(array, 0, &self->storage);
 	bool is_null;
 
+	/* An empty array prints as {}, even if a cast has left it a dimension. */
+	int dimensions = ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)) > 0
+						 ? ARR_NDIM(array)
+						 : 0;
+
 	self->counted.len = 0;
-	appendStringInfoChar(&self->counted, ARR_NDIM(array));
+	appendStringInfoChar(&self->counted, dimensions);
 	appendBinaryStringInfo(&self->counted, (char *) ARR_DIMS(array),
-						   2 * ARR_NDIM(array) * sizeof(int));
+						   2 * dimensions * sizeof(int));
 	while (array_iterate(elements, &datum, &is_null))
 		topk_append_field(&self->counted, self->element, datum, is_null);
 	array_free_iterator(elements);

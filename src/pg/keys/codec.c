@@ -11,6 +11,7 @@
 
 #include "pg/keys/codec.h"
 #include "pg/keys/encoding.h"
+#include "pg/keys/kinds.h"
 #include "pg/keys/settings.h"
 
 void
@@ -41,15 +42,6 @@ topk_refuse_type(Oid type)
 					  "each spelling separately."));
 }
 
-/* int2vector and oidvector have elements too, but a text form of their own. */
-static bool
-is_array(Oid type)
-{
-	Oid element = get_element_type(type);
-
-	return OidIsValid(element) && get_array_type(element) == type;
-}
-
 topk_codec *
 topk_codec_create(Oid type, Oid collation)
 {
@@ -58,36 +50,9 @@ topk_codec_create(Oid type, Oid collation)
 	type = getBaseType(type);
 	if (type_is_rowtype(type))
 		return topk_row_codec(type);
-	if (is_array(type))
+	if (topk_is_array(type))
 		return topk_array_codec(type, collation);
 	return topk_scalar_codec(type, collation);
-}
-
-typedef struct printed_codec
-{
-	topk_codec codec;
-	char *kind;
-} printed_codec;
-
-static void
-describe_printed(const topk_codec *codec, StringInfo kind)
-{
-	appendStringInfoString(kind, ((const printed_codec *) codec)->kind);
-}
-
-topk_codec *
-topk_printed_codec(topk_bytes kind)
-{
-	static printed_codec of_text = {
-		{.verbatim = TOPK_VERBATIM_BYTES, .describe = describe_printed}, ""};
-
-	if (kind.length == 0)
-		return &of_text.codec;
-
-	printed_codec *printed = palloc(sizeof(*printed));
-
-	*printed = (printed_codec){of_text.codec, topk_copy_to_cstring(kind)};
-	return &printed->codec;
 }
 
 topk_bytes
@@ -95,7 +60,7 @@ topk_codec_kind(const topk_codec *codec)
 {
 	StringInfoData kind;
 
-	if (codec->verbatim == TOPK_VERBATIM_TEXT)
+	if (codec->verbatim == TOPK_VERBATIM_TEXT && codec->type != BPCHAROID)
 		return TOPK_NO_BYTES;
 	initStringInfo(&kind);
 	codec->describe(codec, &kind);

@@ -66,9 +66,6 @@ typedef struct topk_word
  */
 extern topk_codec *topk_codec_create(Oid type, Oid collation);
 
-/* Stands for keys that are printed already, as those of merged sketches are. */
-extern topk_codec *topk_printed_codec(topk_bytes kind);
-
 /* The two errors of topk_codec_create(). */
 extern void topk_refuse_type(Oid type);
 extern void topk_check_collation(Oid collation);

@@ -85,3 +85,23 @@ topk_key_to_text(topk_bytes key, int encoding, topk_bytes *text)
 	return is_valid(*text, encoding) &&
 		   topk_bytes_equal(topk_text_to_key(*text, encoding), key);
 }
+
+topk_bytes
+topk_text_of_key(topk_bytes key)
+{
+	topk_bytes text;
+
+	if (topk_key_to_text(key, GetDatabaseEncoding(), &text))
+		return text;
+
+	bool is_utf8 = pg_verify_mbstr(PG_UTF8, (const char *) key.data,
+								   (int) key.length, true);
+
+	ereport(ERROR,
+			errcode(is_utf8 ? ERRCODE_UNTRANSLATABLE_CHARACTER
+							: ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
+			errmsg("a key of the sketch is not text in encoding \"%s\"",
+				   GetDatabaseEncodingName()),
+			errhint("Pass NULL::bytea as a last argument, or use "
+					"topk_list_bytes, to get the keys as bytes."));
+}

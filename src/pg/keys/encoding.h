@@ -30,4 +30,7 @@ extern topk_bytes topk_text_to_key(topk_bytes text, int encoding);
 /* Returns false if the key is not text in that encoding. */
 extern bool topk_key_to_text(topk_bytes key, int encoding, topk_bytes *text);
 
+/* Raises an error if the key is not text in the database's encoding. */
+extern topk_bytes topk_text_of_key(topk_bytes key);
+
 #endif

@@ -10,7 +10,9 @@
 #ifndef TOPK_PG_KINDS_H
 #define TOPK_PG_KINDS_H
 
-#include "sketch/base/bytes.h"
+#include "nodes/pg_list.h"
+
+#include "sketch/model.h"
 
 #define TOPK_ENUM_KIND "enum"
 #define TOPK_BYTEA_KIND ((topk_bytes){(const uint8 *) "bytea", 5})
@@ -18,13 +20,40 @@
 /* A type whose name a kind cannot hold is read as text. */
 extern const char *topk_kind_of_type_name(const char *name);
 
-/* Whether the text of any key of one kind can be read as a key of the other. */
-extern bool topk_kind_converts(topk_bytes from, topk_bytes to);
+typedef struct topk_kind_tree
+{
+	enum
+	{
+		TOPK_SCALAR,
+		TOPK_ARRAY,
+		TOPK_ROW
+	} shape;
+	Oid type;	 /* of a scalar */
+	List *parts; /* an array's element, or a row's fields */
+} topk_kind_tree;
 
-/*
- * Reads text as WHERE would read a literal of that kind, under the session's
- * settings, and returns the key in its printed form.
+extern topk_kind_tree *topk_parse_kind(topk_bytes kind);
+
+/* It takes any type, also one that cannot be a key. */
+extern topk_kind_tree *topk_tree_of_type(Oid type);
+
+/* False for int2vector and oidvector, which have a text form of their own. */
+extern bool topk_is_array(Oid type);
+
+/* Text has no spelling of its own, and a mixed sketch has forgotten its kinds.
  */
-extern topk_bytes topk_read_as_kind(char *text, topk_bytes kind);
+static inline bool
+topk_kind_is_untyped(topk_bytes kind)
+{
+	return kind.length == 0 || topk_bytes_equal(kind, TOPK_MIXED_KIND);
+}
+
+/* Whether keys of this kind are arrays or rows. */
+static inline bool
+topk_kind_has_parts(topk_bytes kind)
+{
+	return kind.length > 0 &&
+		   (kind.data[0] == '(' || kind.data[kind.length - 1] == ']');
+}
 
 #endif

@@ -9,26 +9,6 @@
 #include "pg/keys/settings.h"
 #include "pg/varlena.h"
 
-topk_bytes
-topk_text_of_key(topk_bytes key)
-{
-	topk_bytes text;
-
-	if (topk_key_to_text(key, GetDatabaseEncoding(), &text))
-		return text;
-
-	bool is_utf8 = pg_verify_mbstr(PG_UTF8, (const char *) key.data,
-								   (int) key.length, true);
-
-	ereport(ERROR,
-			errcode(is_utf8 ? ERRCODE_UNTRANSLATABLE_CHARACTER
-							: ERRCODE_CHARACTER_NOT_IN_REPERTOIRE),
-			errmsg("a key of the sketch is not text in encoding \"%s\"",
-				   GetDatabaseEncodingName()),
-			errhint("Pass NULL::bytea as a last argument, or use "
-					"topk_list_bytes, to get the keys as bytes."));
-}
-
 /* Pinning lc_monetary is slow, so we skip it for a type that has no money. */
 static unsigned
 settings_for_reading(Oid type)
@@ -49,6 +29,7 @@ topk_begin_output(topk_key_output *output, Oid type)
 	if (type == TEXTOID || type == BYTEAOID)
 		return;
 	output->base_type = getBaseType(type);
+	output->checker = topk_reader_for_checking(type);
 	getTypeInputInfo(type, &input, &output->input_parameter);
 	fmgr_info(input, &output->input);
 	output->pinned = topk_pin_settings(settings_for_reading(output->base_type));
@@ -60,15 +41,21 @@ topk_end_output(topk_key_output *output)
 	topk_unpin_settings(output->pinned);
 }
 
+static Datum
+read_key(topk_key_output *output, char *text)
+{
+	if (output->checker)
+		topk_check_text(output->checker, text);
+	return InputFunctionCall(&output->input, text, output->input_parameter, -1);
+}
+
 Datum
 topk_output_key(topk_key_output *output, topk_bytes key)
 {
 	if (output->type == TEXTOID)
 		return topk_copy_to_varlena(topk_text_of_key(key));
 	if (output->base_type != BYTEAOID)
-		return InputFunctionCall(&output->input,
-								 topk_copy_to_cstring(topk_text_of_key(key)),
-								 output->input_parameter, -1);
+		return read_key(output, topk_copy_to_cstring(topk_text_of_key(key)));
 
 	Datum bytes = topk_copy_to_varlena(key);
 

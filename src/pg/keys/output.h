@@ -4,7 +4,7 @@
 
 #include "fmgr.h"
 
-#include "sketch/base/bytes.h"
+#include "pg/keys/reader.h"
 
 typedef struct topk_key_output
 {
@@ -12,6 +12,7 @@ typedef struct topk_key_output
 	Oid base_type;
 	FmgrInfo input; /* only for types other than text and bytea */
 	Oid input_parameter;
+	topk_reader *checker; /* NULL if all sessions read the type alike */
 	int pinned;
 } topk_key_output;
 
@@ -20,8 +21,5 @@ extern void topk_begin_output(topk_key_output *output, Oid type);
 extern void topk_end_output(topk_key_output *output);
 
 extern Datum topk_output_key(topk_key_output *output, topk_bytes key);
-
-/* Raises an error if the key is not text in the database's encoding. */
-extern topk_bytes topk_text_of_key(topk_bytes key);
 
 #endif

@@ -32,6 +32,7 @@ typedef struct scalar_codec
 	const char *kind;
 	FmgrInfo output; /* only for print_by_output_function() */
 	topk_word word;
+	Interval interval;
 } scalar_codec;
 
 static topk_bytes
@@ -62,13 +63,33 @@ count_numeric(topk_codec *codec, Datum datum)
 	return topk_varlena_bytes(DirectFunctionCall1(numeric_trim_scale, datum));
 }
 
-/* 24 hours equal a day, and 30 days a month. */
+static int32
+clamp_to_int32(int64 number)
+{
+	return (int32) Max(Min(number, PG_INT32_MAX), PG_INT32_MIN);
+}
+
+/*
+ * 24 hours equal a day, and 30 days a month. This gives what justify_interval()
+ * does. Where that would overflow, the smaller units keep what does not fit.
+ */
 static topk_bytes
 count_interval(topk_codec *codec, Datum datum)
 {
-	datum = DirectFunctionCall1(interval_justify_interval, datum);
-	return (topk_bytes){(const uint8 *) DatumGetPointer(datum),
-						sizeof(Interval)};
+	const Interval *given = DatumGetIntervalP(datum);
+	Interval *same = &((scalar_codec *) codec)->interval;
+	int64 days = (int64) given->month * DAYS_PER_MONTH + given->day +
+				 given->time / USECS_PER_DAY;
+	int64 time = given->time % USECS_PER_DAY;
+	int borrowed = (days > 0 && time < 0) - (days < 0 && time > 0);
+
+	days -= borrowed;
+	same->month = clamp_to_int32(days / DAYS_PER_MONTH);
+	days -= (int64) same->month * DAYS_PER_MONTH;
+	same->day = clamp_to_int32(days);
+	same->time =
+		time + borrowed * USECS_PER_DAY + (days - same->day) * USECS_PER_DAY;
+	return (topk_bytes){(const uint8 *) same, sizeof(*same)};
 }
 
 /* There are two zeros and many NaNs. A float4 widens exactly. */

@@ -60,13 +60,14 @@ days_in_interval(Datum interval)
 		   (double) DatumGetIntervalP(interval)->time / USECS_PER_DAY;
 }
 
-/* Measures a call's first argument. Returns 0 if that is not known yet. */
+/*
+ * Measures a call's first argument, or returns 0 if that is not a constant.
+ * Evaluating it now could raise an error that no row would.
+ */
 static double
-days_in_argument(PlannerInfo *root, const FuncExpr *call,
-				 double (*days_in)(Datum))
+days_in_argument(const FuncExpr *call, double (*days_in)(Datum))
 {
-	Const *first =
-		(Const *) estimate_expression_value(root, linitial(call->args));
+	const Const *first = linitial(call->args);
 
 	return IsA(first, Const) && !first->constisnull ? days_in(first->constvalue)
 													: 0;
@@ -74,7 +75,7 @@ days_in_argument(PlannerInfo *root, const FuncExpr *call,
 
 /* The length of the buckets that a call makes, in days, or else 0. */
 static double
-days_in_bucket(PlannerInfo *root, const FuncExpr *call)
+days_in_bucket(const FuncExpr *call)
 {
 	switch (call->funcid)
 	{
@@ -88,10 +89,10 @@ days_in_bucket(PlannerInfo *root, const FuncExpr *call)
 		case F_EXTRACT_TEXT_TIMESTAMPTZ:
 		case F_DATE_PART_TEXT_TIMESTAMP:
 		case F_DATE_PART_TEXT_TIMESTAMPTZ:
-			return days_in_argument(root, call, days_in_unit);
+			return days_in_argument(call, days_in_unit);
 		case F_DATE_BIN_INTERVAL_TIMESTAMP_TIMESTAMP:
 		case F_DATE_BIN_INTERVAL_TIMESTAMPTZ_TIMESTAMPTZ:
-			return days_in_argument(root, call, days_in_interval);
+			return days_in_argument(call, days_in_interval);
 		default:
 			return 0;
 	}
@@ -120,9 +121,8 @@ buckets_in_histogram(const AttStatsSlot *bounds, double days, double rows)
 double
 topk_estimate_buckets(PlannerInfo *root, Node *expression)
 {
-	double days = IsA(expression, FuncExpr)
-					  ? days_in_bucket(root, (FuncExpr *) expression)
-					  : 0;
+	double days =
+		IsA(expression, FuncExpr) ? days_in_bucket((FuncExpr *) expression) : 0;
 	List *columns = pull_var_clause(expression, PVC_RECURSE_PLACEHOLDERS);
 	VariableStatData column;
 	AttStatsSlot bounds;

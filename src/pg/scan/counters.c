@@ -15,7 +15,7 @@
 #include "utils/lsyscache.h"
 
 #include "pg/errors.h"
-#include "pg/keys/input.h"
+#include "pg/keys/casts.h"
 #include "pg/scan/counters.h"
 #include "pg/scan/versions.h"
 
@@ -91,9 +91,12 @@ state_for(topk_scan_counter *counter, NullableDatum sizing)
 	if (state && topk_has_sizing(state, sizing, is_slots))
 		return state;
 
+	Node *key = (Node *) counter->expressions[TOPK_KEY];
 	MemoryContext previous = MemoryContextSwitchTo(counter->context);
-	topk_codec *codec = topk_codec_for_expression(
-		(Node *) counter->expressions[TOPK_KEY], counter->collation);
+
+	topk_refuse_silent_cast(key);
+
+	topk_codec *codec = topk_codec_create(exprType(key), counter->collation);
 
 	counter->state = topk_state_for_row(state, sizing, is_slots, codec);
 	MemoryContextSwitchTo(previous);

@@ -83,7 +83,7 @@ hash_path(const grouping *plan, RelOptInfo *relation, Path *input,
 	Path *path = (Path *) create_agg_path(
 		query->root, relation, input, relation->reltarget, AGG_HASHED, split,
 		TOPK_GROUP_CLAUSE(query->root), (List *) having, &costs,
-		Min(plan->groups, input->rows));
+		clamp_row_est(Min(plan->groups, input->rows)));
 
 	path->startup_cost *= TIE_BREAKER;
 	path->total_cost *= TIE_BREAKER;

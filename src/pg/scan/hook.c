@@ -89,26 +89,40 @@ compare_turns(const ListCell *a, const ListCell *b)
 static List *
 find_calls(Node *expression)
 {
+	Bitmapset *found = NULL;
 	List *calls = NIL;
 	ListCell *cell;
 
 	foreach (cell, pull_var_clause(expression, PVC_INCLUDE_AGGREGATES |
 												   PVC_RECURSE_WINDOWFUNCS |
 												   PVC_INCLUDE_PLACEHOLDERS))
-		if (IsA(lfirst(cell), Aggref))
-			calls = list_append_unique(calls, lfirst(cell));
+	{
+		Aggref *call = lfirst(cell);
+
+		if (!IsA(call, Aggref) || bms_is_member(call->aggno, found))
+			continue;
+		found = bms_add_member(found, call->aggno);
+		calls = lappend(calls, call);
+	}
 	list_sort(calls, compare_turns);
 	return calls;
 }
 
+/* Every query with an aggregate pays for this, so it reads no expression. */
 static bool
-uses_topk(const topk_aggregation *query)
+uses_topk(const PlannerInfo *root)
 {
 	ListCell *cell;
 
-	foreach (cell, query->calls)
-		if (topk_is_ours(topk_role_of(lfirst(cell))))
+	foreach (cell, root->aggtransinfos)
+	{
+		const AggTransInfo *transition = lfirst(cell);
+
+		if (transition->transfn_oid >= FirstNormalObjectId &&
+			transition->aggtranstype == INTERNALOID &&
+			topk_is_ours(role_of_transition(code_of(transition->transfn_oid))))
 			return true;
+	}
 	return false;
 }
 
@@ -121,12 +135,10 @@ add_paths(PlannerInfo *root, UpperRelationKind stage, RelOptInfo *input,
 	if (previous_hook)
 		previous_hook(root, stage, input, output, extra);
 	if (stage != UPPERREL_GROUP_AGG || output->reloptkind != RELOPT_UPPER_REL ||
-		!root->parse->hasAggs || root->parse->groupingSets)
+		root->parse->groupingSets || !uses_topk(root) || IS_DUMMY_REL(input))
 		return;
 	query.calls = find_calls(
 		(Node *) list_make2(output->reltarget->exprs, query.extra->havingQual));
-	if (!uses_topk(&query))
-		return;
 	if (root->parse->groupClause)
 		topk_add_hashed_paths(&query);
 	else if (enable_page_scan)

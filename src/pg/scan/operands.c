@@ -4,6 +4,7 @@
 #include "access/transam.h"
 #include "catalog/pg_proc.h"
 #include "executor/executor.h"
+#include "miscadmin.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
@@ -30,7 +31,6 @@ typedef struct condition
 	/* The rest is for a comparison of the column with a constant. */
 	topk_operand constant;
 	int column_argument;
-	bool is_varlena;
 	FmgrInfo function;
 	FunctionCallInfo call;
 } condition;
@@ -129,7 +129,6 @@ plan_comparison(topk_source *source, OpExpr *clause, condition *test)
 		!topk_plan_column(source, column, &test->column))
 		return false;
 	test->type = COMPARISON;
-	test->is_varlena = get_typlen(exprType((Node *) column)) == -1;
 	test->call = palloc0(SizeForFunctionCallInfo(2));
 	fmgr_info(clause->opfuncid, &test->function);
 	fmgr_info_set_expr((Node *) clause, &test->function);
@@ -212,9 +211,12 @@ compare(const condition *test, Datum value, ExprContext *context)
 
 	bool passes = DatumGetBool(FunctionCallInvoke(call)) & !call->isnull;
 
-	/* A page of large values must not all stay in memory. */
-	if (test->is_varlena && unlikely(topk_is_toasted(value)))
+	/* An operator that needs memory can also take long, as on large arrays. */
+	if (unlikely(!context->ecxt_per_tuple_memory->isReset))
+	{
 		ResetExprContext(context);
+		CHECK_FOR_INTERRUPTS();
+	}
 	return passes;
 }
 

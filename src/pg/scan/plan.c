@@ -32,6 +32,29 @@ expressions_of(const Aggref *call)
 	return copyObjectImpl(lcons(filter, get_tlist_exprs(call->args, false)));
 }
 
+/* Puts the cheaper clauses first and keeps ties in order, as createplan.c does.
+ */
+static List *
+in_order_of_cost(PlannerInfo *root, List *clauses)
+{
+	Cost *costs = palloc(list_length(clauses) * sizeof(Cost));
+	List *ordered = NIL;
+	ListCell *cell;
+
+	foreach (cell, clauses)
+	{
+		int at = list_length(ordered);
+		QualCost cost;
+
+		cost_qual_eval_node(&cost, lfirst(cell), root);
+		for (; at > 0 && costs[at - 1] > cost.per_tuple; at--)
+			costs[at] = costs[at - 1];
+		costs[at] = cost.per_tuple;
+		ordered = list_insert_nth(ordered, at, lfirst(cell));
+	}
+	return ordered;
+}
+
 /* The path's private list holds the aggregates, and then the HAVING clause. */
 static Plan *
 make_plan(PlannerInfo *root, RelOptInfo *relation, CustomPath *path,
@@ -41,7 +64,8 @@ make_plan(PlannerInfo *root, RelOptInfo *relation, CustomPath *path,
 	ListCell *cell;
 
 	scan->scan.plan.targetlist = targets;
-	scan->scan.plan.qual = lsecond(path->custom_private);
+	scan->scan.plan.qual =
+		in_order_of_cost(root, lsecond(path->custom_private));
 	scan->custom_plans = children;
 	scan->methods = &topk_page_scan_methods;
 	foreach (cell, ((Plan *) linitial(children))->targetlist)

@@ -13,6 +13,7 @@ typedef enum topk_code
 	TOPK_MISMATCH,
 	TOPK_TOO_FINE,
 	TOPK_TOO_COARSE,
+	TOPK_REPEATED_KEY,
 	TOPK_NOT_PORTABLE
 } topk_code;
 

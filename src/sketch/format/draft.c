@@ -1,6 +1,8 @@
 /* Between drafts and frames. */
 #include "sketch/format/draft.h"
 
+#include "sketch/table/table.h"
+
 topk_draft
 topk_draft_create(const topk_facts *facts, size_t room)
 {
@@ -28,14 +30,43 @@ topk_draft_from_view(topk_draft *draft, topk_view view)
 	return view.status;
 }
 
-void
-topk_draft_map_keys(topk_draft *draft, const topk_key_map *map)
+static bool
+repeats_a_key(const topk_draft *draft, size_t key_bytes)
 {
-	for (uint32_t i = 0; map && i < draft->size; i++)
+	topk_table seen;
+	bool added = true;
+
+	topk_table_init(&seen, TOPK_HASH_FAST);
+	topk_table_reserve(&seen, draft->size, key_bytes);
+	for (uint32_t i = 0; added && i < draft->size; i++)
 	{
-		draft->entries[i].key = map->apply(map->context, draft->entries[i].key);
+		topk_bytes key = draft->entries[i].key;
+
+		topk_table_enter(&seen, key, topk_table_hash(&seen, key), 1, &added);
 		topk_pace(i);
 	}
+	topk_table_free(&seen);
+	return !added;
+}
+
+topk_status
+topk_draft_map_keys(topk_draft *draft, const topk_key_map *map)
+{
+	size_t key_bytes = 0;
+
+	if (!map)
+		return topk_ok();
+	for (uint32_t i = 0; i < draft->size; i++)
+	{
+		draft->entries[i].key = map->apply(map->context, draft->entries[i].key);
+		key_bytes += draft->entries[i].key.length;
+		if (key_bytes > TOPK_MAX_TABLE_BYTES)
+			return topk_status_of(TOPK_TOO_LARGE);
+		topk_pace(i);
+	}
+	return topk_status_of(draft->size > 1 && repeats_a_key(draft, key_bytes)
+							  ? TOPK_REPEATED_KEY
+							  : TOPK_OK);
 }
 
 topk_header

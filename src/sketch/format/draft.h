@@ -22,8 +22,9 @@ extern void topk_draft_free(topk_draft *draft);
 /* The caller frees the draft, whatever the status. */
 extern topk_status topk_draft_from_view(topk_draft *draft, topk_view view);
 
-/* Does nothing if the map is NULL. */
-extern void topk_draft_map_keys(topk_draft *draft, const topk_key_map *map);
+/* Does nothing if the map is NULL. Fails if two keys come out as one. */
+extern topk_status topk_draft_map_keys(topk_draft *draft,
+									   const topk_key_map *map);
 
 /* The header of the frame that would hold the draft. */
 extern topk_header topk_draft_header(const topk_draft *draft);

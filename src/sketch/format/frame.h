@@ -24,6 +24,12 @@
 #endif
 #define TOPK_MAX_FRAME_BYTES ((size_t) TOPK_MAX_FRAME_MB << 20)
 
+/*
+ * While a sketch is at work, keys that it will cut may take it up to this size.
+ * With no such slack, one that is near the limit would be cut on every row.
+ */
+#define TOPK_MAX_TABLE_BYTES (2 * TOPK_MAX_FRAME_BYTES)
+
 typedef struct topk_header
 {
 	topk_facts facts;

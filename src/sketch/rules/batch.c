@@ -73,8 +73,7 @@ may_shed_keys(const topk_tally *tally, size_t rows)
 {
 	if (tally->rule != TOPK_RULE_FILTERED)
 		return topk_tally_size(tally) + rows > topk_tally_key_limit(tally);
-	return topk_tally_size(tally) + rows > topk_filtered_key_limit(tally) ||
-		   topk_tally_too_large_with(tally, rows, rows * TOPK_BATCH_KEY_BYTES);
+	return topk_filtered_is_full(tally, rows, rows * TOPK_BATCH_KEY_BYTES);
 }
 
 /*

@@ -80,11 +80,11 @@ topk_filtered_admit(topk_tally *tally, topk_bytes key, topk_probe probe,
 
 	if (table->baselines)
 		table->baselines[size] = count - weight;
-	if (size > topk_filtered_key_limit(tally))
-		purge(tally, size / 2);
 
-	/* Keys that the final cut would drop must not cause a refusal. */
-	size = table->used;
-	if (size > tally->capacity && topk_tally_too_large_with(tally, 0, 0))
-		purge(tally, size - tally->capacity - 1);
+	/* At least as many keys as there are slots must give up the whole amount.
+	 */
+	while (topk_filtered_is_full(tally, 0, 0))
+		purge(tally, table->used > 2 * tally->capacity
+						 ? table->used / 2
+						 : table->used - tally->capacity - 1);
 }

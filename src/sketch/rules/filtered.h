@@ -21,6 +21,9 @@
 #include "sketch/rules/filter.h"
 #include "sketch/rules/tally.h"
 
+/* The table has room for its keys if they average no more than this. */
+#define TOPK_LONG_KEY_BYTES 2048
+
 /* Lets in a key that the probe did not find, and purges if that is due. */
 extern void topk_filtered_admit(topk_tally *tally, topk_bytes key,
 								topk_probe probe, uint64_t weight);
@@ -30,6 +33,23 @@ TOPK_INLINE uint32_t
 topk_filtered_key_limit(const topk_tally *tally)
 {
 	return topk_max(3072, 3 * tally->capacity);
+}
+
+/*
+ * Whether some more keys would make a purge due. Long keys fill the table
+ * sooner, though not before it has twice the slots, unless they are huge.
+ */
+TOPK_INLINE bool
+topk_filtered_is_full(const topk_tally *tally, size_t keys, size_t bytes)
+{
+	size_t limit = topk_filtered_key_limit(tally);
+	size_t size = topk_tally_size(tally) + keys;
+
+	bytes = topk_tally_frame_bytes(tally, keys, bytes);
+	return size > limit ||
+		   (size > 2 * (size_t) tally->capacity &&
+			bytes > limit * TOPK_LONG_KEY_BYTES) ||
+		   (size > tally->capacity && bytes > TOPK_MAX_TABLE_BYTES);
 }
 
 /* The filter's hash is the table's, unless that has moved to SipHash. */

@@ -55,9 +55,7 @@ topk_merge_next(topk_tally *tally, const topk_view *view)
 		return status;
 	if (topk_tally_size(tally) > LATE_CUT_FACTOR * limit)
 		topk_cut_tally_to(tally, LATE_CUT_FACTOR / 2 * limit);
-
-	/* Keys that the final cut would drop must not cause a refusal. */
-	if (topk_tally_too_large_with(tally, 0, 0))
+	if (topk_tally_frame_bytes(tally, 0, 0) > TOPK_MAX_TABLE_BYTES)
 		topk_cut_tally_to(tally, limit);
 	return topk_tally_check_size(tally);
 }

@@ -96,24 +96,28 @@ topk_tally_rows(const topk_tally *tally)
 	return tally->rows;
 }
 
-/* Whether a frame of the keys held, and of some more, would pass the limit. */
-TOPK_INLINE bool
-topk_tally_too_large_with(const topk_tally *tally, size_t keys, size_t bytes)
+/* The least that a frame of the keys held, and of some more, would take. */
+TOPK_INLINE size_t
+topk_tally_frame_bytes(const topk_tally *tally, size_t keys, size_t bytes)
 {
 	size_t entry_bytes = topk_entry_bytes(topk_rule_algorithm(tally->rule),
 										  TOPK_NARROW_COUNT_BYTES) +
 						 tally->key_growth;
 
-	return (topk_tally_size(tally) + keys) * entry_bytes +
-			   topk_table_key_bytes(&tally->table) + bytes >
-		   TOPK_MAX_FRAME_BYTES - TOPK_EMPTY_FRAME_BYTES;
+	return TOPK_EMPTY_FRAME_BYTES +
+		   (topk_tally_size(tally) + keys) * entry_bytes +
+		   topk_table_key_bytes(&tally->table) + bytes;
 }
 
+/* Keys that the final cut would drop must not cause a refusal. */
 TOPK_INLINE topk_status
 topk_tally_check_size(const topk_tally *tally)
 {
-	return topk_status_of(
-		topk_tally_too_large_with(tally, 0, 0) ? TOPK_TOO_LARGE : TOPK_OK);
+	bool too_large =
+		topk_tally_frame_bytes(tally, 0, 0) > TOPK_MAX_FRAME_BYTES &&
+		topk_tally_size(tally) <= topk_tally_key_limit(tally);
+
+	return topk_status_of(too_large ? TOPK_TOO_LARGE : TOPK_OK);
 }
 
 TOPK_INLINE void

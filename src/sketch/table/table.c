@@ -158,7 +158,7 @@ grow_counters(topk_table *table, size_t needed)
 	rebuild_index(table);
 }
 
-/* Callers keep keys within 1 GB or so, so the offsets fit in 32 bits. */
+/* Callers keep keys within 2 GB, so the offsets fit in 32 bits. */
 void
 topk_table_reserve(topk_table *table, size_t keys, size_t bytes)
 {
