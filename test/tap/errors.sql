@@ -41,6 +41,8 @@ SELECT refuses(format(call, last) || ' FROM generate_series(1, 500) i', '22023 n
 FROM unnest(ARRAY['topk_agg(i, CASE WHEN i < %s THEN 0.01 ELSE 0.0101 END)', 'topk_agg(i, CASE WHEN i < %s THEN 0.01 END)',
                   'topk_space_saving_agg(i, CASE WHEN i < %s THEN 5 ELSE 6 END)']) call,
      unnest('{2,500}'::int[]) last;
+SELECT refuses(format(call, size) || ' FROM generate_series(1, 9) i', '22023 .* HINT A weight comes third')
+FROM unnest(ARRAY['topk_agg(i, %s)', 'topk_space_saving_agg(i, %s)']) call, unnest(ARRAY['i', 'i * 20000000', 'i - 1', 'nullif(i, 1)']) size;
 SELECT refuses($$topk_resize(words('p q r s'), 0.01)$$, '22023 cannot resize');
 SELECT refuses('topk_resize(topk_agg(i, 0.01), 100) FROM generate_series(1, 385) i', '22023 cannot resize .* HINT An n of up to 19 ');
 

@@ -9,7 +9,7 @@ CREATE FUNCTION sketch_of(key text) RETURNS topk RETURN result_of(format('SELECT
 
 SELECT is(listed(s), format('%s 1000/1000', printed), key), is(kind_of(s), kind, 'its kind')
 FROM (VALUES
-  ($$'a'$$, 'a', ''), ($$'a  '::char(3)$$, 'a', ''), ('7::smallint', '7', 'int8'), ('1.500', '1.5', 'numeric'),
+  ($$'a'$$, 'a', ''), ($$'a  '::char(3)$$, 'a', 'bpchar'), ('7::smallint', '7', 'int8'), ('1.500', '1.5', 'numeric'),
   ($$'-0'::float8$$, '0', 'float8'), ('true', 't', 'bool'), ($$'happy'::mood$$, 'happy', 'enum'),
   ($$timestamptz '2027-01-02 12:00+01'$$, '2027-01-02 11:00:00+00', 'timestamptz'),
   ($$interval '36 hours'$$, '1 day 12:00:00', 'interval'), ($$'a.b'::ltree::text$$, 'a.b', ''),
@@ -25,8 +25,9 @@ FROM (VALUES
   ($$uuid 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'$$, $$'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'$$),
   ($$bytea '\xdeadbeef'$$, $$'\xdeadbeef'$$), ($$bytea 'abc'$$, $$'abc'$$), ($$inet '2001:db8::1'$$, $$'2001:DB8::1'$$),
   ($$inet '10.0.0.1'$$, $$inet '10.0.0.1'::text$$), ('7', $$' +07'$$), ('true', $$'yes'$$), ('2.0', '2'),
-  ('1e20::float8', '1e20'), ($$timestamptz '2027-01-02 00:00+01'$$, $$date '2027-01-02'$$),
-  ($$timestamptz '2027-01-02 11:00Z'$$, $$'2027-01-02 12:00'$$), ($$'happy'::mood$$, $$'happy'$$),
+  ('1e20::float8', '1e20'), ('0.1::float4::float8', '0.1::float4'), ($$timestamp '2027-01-02'$$, $$date '2027-01-02'$$),
+  ($$'a'::char(3)$$, $$'a  '$$), ($$macaddr8 '08:00:2b:ff:fe:01:02:03'$$, $$'0800.2b01.0203'$$),
+  ($$timestamptz '2027-01-02 11:00Z'$$, $$'2027-01-02 12:00 Europe/Berlin'$$), ($$'happy'::mood$$, $$'happy'$$),
   ($$(inet '2001:db8::1', 80)$$, $$'(2001:DB8::1, 80)'$$), ($$(inet '2001:db8::1', 80)$$, $$('2001:DB8::1', 80)$$),
   ('ARRAY[1.5]', $$'{ 1.50 }'$$)
 ) t (key, other), sketch_of(key) s \g (fieldsep='\n')
@@ -36,7 +37,7 @@ SELECT refuses(format($$%s(sketch_of('7'), 'seven')$$, call), '22P02') FROM unne
 SELECT refuses(format('%s(sketch_of(%L), %s)', call, key, other), '42804 .* HINT Cast')
 FROM unnest('{topk_count,topk_bounds,topk_forget}'::text[]) call,
      (VALUES ('current_date', 'now()'), ('7', '7.5'), ('(1, current_date)', '(1, now())'), ('(1, 2)', 'ROW(1)'),
-             ('0.1::float4::float8', '0.1::float4'), ($$bytea '7'$$, '7')) t (key, other);
+             ($$bytea '7'$$, '7')) t (key, other);
 SELECT refuses($$topk_changes(sketch_of('current_date'), sketch_of('now()'), 1)$$, '42804 .* HINT .*topk_to_distillate');
 SELECT is((topk_changes(topk_to_distillate(sketch_of('7'))::topk, sketch_of('7.0'), 1)).max_change, 0::bigint, 'the way out works');
 
@@ -73,6 +74,20 @@ FROM unnest(ARRAY['topk_agg(name)', 'topk_agg(name, 0.1)', 'topk_space_saving_ag
 SELECT is(listed(topk_agg(lower(name), 10)) || '; ' || listed(topk_agg(name::text, 10)),
           'ann 2/2, bob 1/1; Ann 1/1, Bob 1/1, ann 1/1', 'both ways out work')
 FROM people;
+SELECT is(listed(result_of(format('SELECT topk_agg(%s) FROM people %s', key, clause))), 'Ann 1/1, Bob 1/1, ann 1/1', key || ' is as good a cast'),
+       lives_ok(format('SELECT topk_count(topk_empty(1), %s) FROM people', key), 'also in a lookup')
+FROM unnest(ARRAY['name::varchar', 'name::varchar(9)', 'name::bpchar', 'name::text COLLATE "C"', 'name::varchar COLLATE "C"']) key,
+     unnest(ARRAY['', 'GROUP BY name IS NULL']) clause \g (fieldsep='\n')
+
+-- Their names sort before and after the catalog's.
+CREATE SCHEMA a;
+CREATE SCHEMA z;
+SELECT format('CREATE TYPE %1$s.uuid;
+  CREATE FUNCTION %1$s.input(cstring) RETURNS %1$s.uuid LANGUAGE internal IMMUTABLE STRICT AS $$int4in$$;
+  CREATE FUNCTION %1$s.output(%1$s.uuid) RETURNS cstring LANGUAGE internal IMMUTABLE STRICT AS $$int4out$$;
+  CREATE TYPE %1$s.uuid (INPUT = %1$s.input, OUTPUT = %1$s.output, LIKE = int)', schema)
+FROM unnest('{a,z}'::text[]) schema \gexec
+SELECT is(topk_count(sketch_of($$md5('a')::uuid$$), md5('a')), 1000::bigint, 'a type of the same name does not shadow a built-in one');
 
 -- Each of these resolved in 1.0.0, which had no anyelement overloads.
 CREATE DOMAIN quantity AS int;

@@ -15,6 +15,8 @@ RETURN topk_add(topk_empty(0.5), repeat(repeat(md5(seed::text), 32768), megabyte
 
 SELECT refuses('one_big_key(1, 500)', '54000');
 SELECT refuses('topk_to_json(one_big_key(1, 200))', '54000');
+SELECT refuses('topk_summary(one_big_key(1, 101))', '54000 topk summary');
+SELECT refuses('topk_summary(topk_space_saving_agg(i, 2000000), 2000000) FROM generate_series(0, 1000000) i', '54000 topk summary');
 SELECT is(topk_size(topk_union_agg(one_big_key(i, 60))), 3, 'keys that a union will cut do not count')
 FROM generate_series(1, 10) i;
 

@@ -40,4 +40,18 @@ RETURN substring(plan_of(format('(ANALYZE, BUFFERS) SELECT sum(topk_count((SELEC
                                  FROM generate_series(1, %s) i', lookups)) FROM 'shared hit=(\d+)')::int;
 SELECT is(buffers(5000), buffers(50), 'more lookups read no more');
 
+CREATE FUNCTION buffers_in_turn(lookups int) RETURNS int
+RETURN substring(plan_of(format('(ANALYZE, BUFFERS) SELECT sum(topk_count(CASE i %% 3 WHEN 0 THEN a.s WHEN 1 THEN b.s ELSE c.s END, i::text))
+                                 FROM sketches a, sketches b, sketches c, LATERAL generate_series(a.id + b.id + c.id - 27002, %s) i
+                                 WHERE (a.id, b.id, c.id) = (9000, 9001, 9002)', lookups)) FROM 'shared hit=(\d+)')::int;
+SELECT is(buffers_in_turn(5000), buffers_in_turn(50), 'nor do lookups in several sketches by turns');
+
+-- These two keys differ by the polynomial of the CRC, so their sketches have one header and one checksum.
+CREATE TABLE twins (place, key) AS VALUES (1, bytea '\x0000000000'), (2, '\x410671db01');
+CREATE VIEW twin_sketches AS
+SELECT key, topk_add(topk_add(topk_empty(100), repeat('x', padding)::bytea, 1000), key, 900) AS s
+FROM unnest('{99,5000}'::int[]) padding, twins, generate_series(1, 20) ORDER BY padding, place;
+SELECT is(count(DISTINCT substr(s::bytea, length(s::bytea) - 3)), 2::bigint, 'the checksums of twins agree') FROM twin_sketches;
+SELECT is(min(topk_count(topk_scale(s, 1), key)), 900::bigint, 'but a lookup tells them apart') FROM twin_sketches;
+
 \ir end.psql

@@ -26,6 +26,10 @@ SELECT cmp_ok(groups_expected($$SELECT topk_agg(url) FROM hits GROUP BY date_tru
 
 CREATE FUNCTION not_to_be_run() RETURNS int STABLE LANGUAGE plpgsql AS 'BEGIN RAISE division_by_zero; END';
 SELECT lives_ok('EXPLAIN SELECT topk_agg(url) FROM hits GROUP BY mod(not_to_be_run(), site)', 'planning runs no argument of another function');
+SELECT lives_ok(format('SELECT topk_agg(url) FROM hits WHERE site > 5 GROUP BY %s', bucket), 'nor of a bucket: ' || bucket)
+FROM unnest(ARRAY[$$date_trunc(current_setting('app.unit'), at)$$, $$date_bin(current_setting('app.unit')::interval, at, '2000-01-01')$$]) bucket;
+SELECT doesnt_match(plan_of('SELECT topk_agg(url) FROM hits WHERE false GROUP BY ' || bucket), 'Aggregate[^\n]* rows=0 ', 'no plan has 0 groups')
+FROM unnest(ARRAY['site', 'at::date']) bucket;
 
 SELECT matches(plan_of('(ANALYZE) SELECT topk_agg(url) FROM hits GROUP BY url'), '^HashAggregate.*Batches: 1 ',
                'a thousand groups are hashed in one pass');

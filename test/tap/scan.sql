@@ -122,6 +122,7 @@ SELECT is(fault(query), NULL, description) FROM (VALUES
   ('SELECT topk_agg(1), count(*) FROM hits WHERE id < 0', 'no rows'),
   ('SELECT topk_total(topk_agg(url)) + count(*) FROM hits HAVING topk_size(topk_agg(id)) > 1', 'HAVING'),
   ('SELECT count(*) FROM hits HAVING topk_size(topk_agg(id)) < (SELECT 5) UNION ALL SELECT 1', 'HAVING that rejects the row'),
+  ('SELECT topk_agg(url) FROM hits WHERE id < 0 HAVING 1 / count(*) + 2 * count(*) + 1 > 0 AND count(*) > 0', 'the cheaper HAVING clause first'),
   ('SELECT unnest(topk_keys(topk_agg(url), 3)) k, rank() OVER (ORDER BY count(*)) FROM hits ORDER BY 1', 'nodes above it'),
   ('SELECT (SELECT topk_count(topk_agg(h.url), p.url) FROM parent p LIMIT 1) FROM hits h', 'a call inside a subquery'),
   ('SELECT topk_agg(100 / (id - 7)) FILTER (WHERE id <> 7) FROM hits', 'FILTER before the arguments'),
@@ -168,6 +169,10 @@ CREATE SEQUENCE turns;
 SELECT is(topk_keys(first, 1), '{1}', 'arguments are evaluated in the order of the ordinary plan')
 FROM (SELECT topk_agg(nextval('turns')) AS first, rank() OVER (ORDER BY topk_agg(nextval('turns'), 5))
       FROM hits_0 WHERE id + 0 = 3 OFFSET 0) t WHERE rank = 1;
+
+ALTER SEQUENCE turns RESTART;
+SELECT is(topk_total(topk_agg(url)), 1::bigint, 'a volatile function is no constant') FROM hits_0 WHERE day = nextval('turns') - 1;
+SELECT cmp_ok(topk_total(topk_agg(url, 1, nextval('turns'))), '>', 30000000::bigint, 'in a weight either') FROM hits_0;
 
 CREATE ROLE topk_reader;
 GRANT SELECT (day, url) ON hits TO topk_reader;
