@@ -37,9 +37,9 @@ as_tables() {
     END { flush(0) }' "$1"
 }
 
-# recipe PAGE HEADING: the first SQL block under a heading.
+# recipe PAGE HEADING [NUMBER]: the first SQL block under a heading, or a later one.
 recipe() {
-  sed -n "/^#* $2\$/,\$p" "$repo/docs/$1.md" | awk '/^```$/ { exit } inside; /^```sql$/ { inside = 1 }'
+  sed -n "/^#* $2\$/,\$p" "$repo/docs/$1.md" | awk -v wanted="${3:-1}" '/^```$/ && seen == wanted { exit } seen == wanted; /^```sql$/ { seen++ }'
 }
 
 for twin in "$repo"/test/scenarios/exact/*.sql; do
@@ -49,12 +49,29 @@ for twin in "$repo"/test/scenarios/exact/*.sql; do
   check "the recipes of docs/$page.md give the exact answers" same "$(sql -d "$page" -f "$twin" | sort -u)"
 done
 
+# changed PAGE CHANGE HEADING [NUMBER]: what a recipe gives after a change to its tables.
+changed() {
+  sqlstate -d "$1" -c BEGIN -c "$2" -c "$(recipe "$1" "${@:3}")" -c ROLLBACK
+}
+
+second_pass='Exact counts in a second pass'
+check 'the second pass counts NULL' '|9000|t /page/1|7525|t /page/2|4403|t' \
+  "$(changed recipes 'INSERT INTO hits (url) SELECT NULL FROM generate_series(1, 9000)' "$second_pass")"
+check 'also on its own' '|100000|t' "$(changed recipes 'UPDATE hits SET url = NULL' "$second_pass")"
+check 'and takes keys of another type' '1|7525|t 2|4403|t 3|3123|t' "$(changed recipes \
+  'DROP MATERIALIZED VIEW daily; ALTER TABLE hits ALTER url TYPE bigint USING substr(url, 7)::bigint' "$second_pass")"
+check 'net sales with no sales' 'lamp|-89.99|-89.99' "$(changed recipes 'DELETE FROM payments WHERE amount > 0' Money 2)"
+check 'and with no refunds' 'lamp|179.98|179.98 desk|149.50|149.50' "$(changed recipes 'DELETE FROM payments WHERE amount < 0' Money 2)"
+only_the_last_day="DELETE FROM hits WHERE at < '2027-01-14'; REFRESH MATERIALIZED VIEW daily"
+check 'risers after an empty week' '/launch|900' "$(changed trends "$only_the_last_day" 'Risers, between periods of different length')"
+check 'and changes' '/launch|900|900' "$(changed trends "$only_the_last_day" 'What changed')"
+
 # Three keys are spread thinly through 300,000 others, so the sketch cannot tell that they are the heaviest.
 sql -d recipes -c 'TRUNCATE hits' \
   -c "INSERT INTO hits (url) SELECT CASE WHEN i % 50000 < 3 THEN 'top ' || i % 50000 ELSE (i / 4)::text END
       FROM generate_series(1, 1200000) i WHERE i % 50000 >= 3 OR i < 250000"
 check 'the second pass says when it proves nothing' f \
-  "$(recipe recipes 'Exact counts in a second pass' | sql -d recipes | cut -d '|' -f 3 | sort -u)"
+  "$(recipe recipes "$second_pass" | sql -d recipes | cut -d '|' -f 3 | sort -u)"
 
 # bench SCRIPT...: prints how many transactions were done, or the errors.
 bench() {
