@@ -79,13 +79,14 @@ put_row(keyed_rows *rows, topk_bytes key, Datum *values)
 }
 
 static void
-put_entry(keyed_rows *rows, const topk_draft *draft, uint32 i, uint64 proof)
+put_entry(keyed_rows *rows, const topk_facts *facts, const topk_entry *entry,
+		  bool guaranteed)
 {
-	topk_range range = topk_range_of(&draft->facts, &draft->entries[i]);
+	topk_range range = topk_range_of(facts, entry);
 
-	put_row(rows, draft->entries[i].key,
+	put_row(rows, entry->key,
 			(Datum[]){0, Int64GetDatum(range.upper), Int64GetDatum(range.lower),
-					  BoolGetDatum(range.lower >= proof)});
+					  BoolGetDatum(guaranteed)});
 }
 
 static Datum
@@ -109,11 +110,12 @@ topk_list(PG_FUNCTION_ARGS)
 
 	bool has_n = PG_NARGS() > 1 && !PG_ARGISNULL(1);
 	uint32 n = has_n ? topk_row_limit_argument(fcinfo, 1) : PG_INT32_MAX;
-	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), n + 1);
+	topk_ranking top = topk_value_ranking(PG_GETARG_DATUM(0), n);
 
-	for (uint32 i = 0; i < Min(draft.size, n); i++)
-		put_entry(&rows, &draft, i,
-				  topk_draft_upper_bound_after(&draft, has_n ? n : i + 1));
+	for (uint32 i = 0; i < top.size; i++)
+		put_entry(
+			&rows, &top.first.facts, &top.listed[i],
+			topk_is_certainly_in_top(&top, &top.listed[i], has_n ? n : i + 1));
 	return end_rows(&rows);
 }
 
@@ -132,23 +134,23 @@ topk_keys(PG_FUNCTION_ARGS)
 		PG_RETURN_NULL();
 
 	uint32 n = topk_row_limit_argument(fcinfo, 1);
-	topk_draft draft = topk_value_first_entries(PG_GETARG_DATUM(0), n);
+	topk_ranking top = topk_value_ranking(PG_GETARG_DATUM(0), n);
 	Oid type = PG_NARGS() > 2 ? topk_argument_type(fcinfo, 2) : TEXTOID;
-	Datum *keys = palloc(draft.size * sizeof(Datum));
+	Datum *keys = palloc(top.size * sizeof(Datum));
 	topk_key_output output;
 	int16 length;
 	bool by_value;
 	char alignment;
 
 	topk_begin_output(&output, type);
-	for (uint32 i = 0; i < draft.size; i++)
+	for (uint32 i = 0; i < top.size; i++)
 	{
-		keys[i] = topk_output_key(&output, draft.entries[i].key);
+		keys[i] = topk_output_key(&output, top.listed[i].key);
 		topk_pace(i);
 	}
 	topk_end_output(&output);
 	get_typlenbyvalalign(type, &length, &by_value, &alignment);
-	PG_RETURN_ARRAYTYPE_P(construct_array(keys, (int) draft.size, type, length,
+	PG_RETURN_ARRAYTYPE_P(construct_array(keys, (int) top.size, type, length,
 										  by_value, alignment));
 }
 
@@ -170,9 +172,15 @@ topk_frequent(PG_FUNCTION_ARGS)
 	topk_draft draft = topk_value_first_entries(
 		PG_GETARG_DATUM(0), Min(facts.total / least_excess, PG_UINT32_MAX));
 
-	for (uint32 i = 0;
-		 i < draft.size && draft.entries[i].excess >= least_excess; i++)
-		put_entry(&rows, &draft, i, threshold + 1);
+	while (draft.size > 0 &&
+		   draft.entries[draft.size - 1].excess < least_excess)
+		draft.size--;
+
+	topk_ranking above = topk_rank(draft, draft.size);
+
+	for (uint32 i = 0; i < above.size; i++)
+		put_entry(&rows, &facts, &above.listed[i],
+				  above.listed[i].lower > threshold);
 	return end_rows(&rows);
 }
 

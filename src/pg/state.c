@@ -55,7 +55,7 @@ topk_state_for_partial(topk_state *state, const topk_partial *partial)
 		*state =
 			(topk_state){.sizing = partial->sizing,
 						 .codec = topk_merging_codec(NULL, partial->view.kind)};
-		topk_builder_init_like(&state->builder, &partial->view.header.facts);
+		topk_builder_init_union(&state->builder, &partial->view.header.facts);
 	}
 	require_same_sizing(state, partial->sizing);
 	return state;

@@ -49,15 +49,17 @@ share_as_json(uint64 count, uint64 total)
 }
 
 static JsonbValue
-entry_as_json(const topk_draft *draft, uint32 i, uint32 n, JsonbValue key)
+entry_as_json(const topk_ranking *top, uint32 i, uint32 n, JsonbValue key)
 {
-	topk_range range = topk_range_of(&draft->facts, &draft->entries[i]);
-	bool guaranteed = range.lower >= topk_draft_upper_bound_after(draft, n);
+	const topk_facts *facts = &top->first.facts;
+	topk_range range = topk_range_of(facts, &top->listed[i]);
+	bool guaranteed = topk_is_certainly_in_top(top, &top->listed[i], n);
 	JsonbPair fields[] = {
 		topk_json_pair("key", key),
 		topk_json_pair("count", topk_json_integer(range.upper)),
 		topk_json_pair("lower_bound", topk_json_integer(range.lower)),
-		topk_json_pair("share", share_as_json(range.upper, draft->facts.total)),
+		topk_json_pair("share", share_as_json(range.upper, facts->total)),
+		topk_json_pair("min_share", share_as_json(range.lower, facts->total)),
 		topk_json_pair("guaranteed", (JsonbValue){.type = jbvBool,
 												  .val.boolean = guaranteed})};
 
@@ -65,22 +67,22 @@ entry_as_json(const topk_draft *draft, uint32 i, uint32 n, JsonbValue key)
 }
 
 static JsonbValue
-keys_as_json(const topk_draft *draft, uint32 n, bool is_bytea)
+keys_as_json(const topk_ranking *top, uint32 n, bool is_bytea)
 {
-	uint32 count = Min(n, draft->size);
+	uint32 count = top->size;
 	JsonbValue *keys = palloc(count * sizeof(*keys));
 	size_t key_bytes = 0;
 
 	for (uint32 i = 0; i < count; i++)
 	{
-		keys[i] = key_as_json(draft->entries[i].key, is_bytea);
+		keys[i] = key_as_json(top->listed[i].key, is_bytea);
 		key_bytes += keys[i].val.string.len;
 		require_room(key_bytes <= (size_t) MOST_KEY_MB << 20);
 		topk_pace(i);
 	}
 	for (uint32 i = 0; i < count; i++)
 	{
-		keys[i] = entry_as_json(draft, i, n, keys[i]);
+		keys[i] = entry_as_json(top, i, n, keys[i]);
 		topk_pace(i);
 	}
 	return (JsonbValue){.type = jbvArray, .val.array = {(int) count, keys}};
@@ -88,13 +90,14 @@ keys_as_json(const topk_draft *draft, uint32 n, bool is_bytea)
 
 /* The weight of all unlisted keys. Upper bounds can sum past the total. */
 static JsonbValue
-other_as_json(const topk_draft *draft, uint32 n)
+other_as_json(const topk_ranking *top)
 {
-	topk_range other = {draft->facts.total, draft->facts.total};
+	const topk_facts *facts = &top->first.facts;
+	topk_range other = {facts->total, facts->total};
 
-	for (uint32 i = 0; i < Min(n, draft->size); i++)
+	for (uint32 i = 0; i < top->size; i++)
 	{
-		topk_range listed = topk_range_of(&draft->facts, &draft->entries[i]);
+		topk_range listed = topk_range_of(facts, &top->listed[i]);
 
 		other.lower -= Min(other.lower, listed.upper);
 		other.upper -= Min(other.upper, listed.lower);
@@ -117,7 +120,7 @@ topk_summary(PG_FUNCTION_ARGS)
 
 	require_room(Min(n, header.size) <= MOST_KEYS);
 
-	topk_draft draft = topk_value_first_entries(sketch, n + 1);
+	topk_ranking top = topk_value_ranking(sketch, n);
 	bool is_bytea =
 		topk_bytes_equal(topk_value_kind(sketch, &header), TOPK_BYTEA_KIND);
 	const char *algorithm = topk_algorithm_name(header.facts.algorithm);
@@ -128,8 +131,8 @@ topk_summary(PG_FUNCTION_ARGS)
 		topk_json_pair("size", topk_json_integer(header.size)),
 		topk_json_pair("total", topk_json_integer(header.facts.total)),
 		topk_json_pair("error", topk_json_integer(header.facts.error)),
-		topk_json_pair("keys", keys_as_json(&draft, n, is_bytea)),
-		topk_json_pair("other", other_as_json(&draft, n))};
+		topk_json_pair("keys", keys_as_json(&top, n, is_bytea)),
+		topk_json_pair("other", other_as_json(&top))};
 	JsonbValue summary = topk_json_object(fields, lengthof(fields));
 
 	PG_RETURN_JSONB_P(JsonbValueToJsonb(&summary));

@@ -101,6 +101,23 @@ topk_value_first_entries(Datum value, uint32 entries)
 	return draft;
 }
 
+/* A few entries past n settle most lists, and cost nothing more to fetch. */
+topk_ranking
+topk_value_ranking(Datum value, uint32 n)
+{
+	if (!is_cheap_to_slice(value))
+		value = PointerGetDatum(PG_DETOAST_DATUM_PACKED(value));
+	for (uint64 entries = (uint64) n + n / 2 + 8;; entries *= 8)
+	{
+		topk_ranking ranking = topk_rank(
+			topk_value_first_entries(value, Min(entries, PG_UINT32_MAX)), n);
+
+		if (ranking.first.size < entries || topk_ranking_is_settled(&ranking))
+			return ranking;
+		topk_ranking_free(&ranking);
+	}
+}
+
 bool
 topk_admit(topk_bytes frame, Node *soft_errors)
 {

@@ -4,13 +4,14 @@
 
 #include "pg/errors.h"
 #include "pg/varlena.h"
-#include "sketch/format/draft.h"
+#include "sketch/ranking.h"
 
 /* Each reads as little of the value as it can. */
 extern topk_header topk_value_header(Datum value);
 extern topk_bytes topk_value_kind(Datum value, const topk_header *header);
 extern topk_view topk_value_view(Datum value);
 extern topk_draft topk_value_first_entries(Datum value, uint32 entries);
+extern topk_ranking topk_value_ranking(Datum value, uint32 n);
 
 /* For making another sketch or an export: it verifies the checksum. */
 extern topk_view topk_value_checked_view(Datum value);

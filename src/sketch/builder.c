@@ -2,7 +2,7 @@
 #include "sketch/builder.h"
 
 #include "sketch/format/sort.h"
-#include "sketch/rules/cut.h"
+#include "sketch/rules/fit.h"
 #include "sketch/rules/merge.h"
 
 /* A smaller group would not repay the memory of a batch. */
@@ -21,9 +21,12 @@ topk_builder_init(topk_builder *builder, topk_rule rule, uint32_t capacity,
 }
 
 void
-topk_builder_init_like(topk_builder *builder, const topk_facts *facts)
+topk_builder_init_union(topk_builder *builder, const topk_facts *facts)
 {
-	topk_builder_init(builder, topk_algorithm_rule(facts->algorithm),
+	topk_builder_init(builder,
+					  facts->algorithm == TOPK_SPACE_SAVING
+						  ? TOPK_RULE_FILTERED
+						  : TOPK_RULE_FREQUENT_ITEMS,
 					  facts->capacity, 0);
 }
 
@@ -162,15 +165,15 @@ write_frame(topk_builder *builder, const topk_key_map *printer, topk_bytes kind,
 	topk_draft draft = topk_tally_draft(&builder->tally);
 
 	draft.kind = kind;
+	if (!partial)
+		topk_fit_draft(&draft);
 	status = topk_draft_map_keys(&draft, printer);
+	if (!partial)
+		topk_sort(draft.entries, draft.size, draft.size);
 
 	/* A partial frame that is too large may still fit once it is cut. */
-	if (!partial ||
-		topk_draft_header(&draft).frame_bytes > TOPK_MAX_FRAME_BYTES)
-	{
-		topk_sort(draft.entries, draft.size, topk_key_limit(&draft.facts) + 1);
-		topk_cut_draft(&draft);
-	}
+	else if (topk_draft_header(&draft).frame_bytes > TOPK_MAX_FRAME_BYTES)
+		topk_fit_draft(&draft);
 	if (!topk_failed(status))
 		status = topk_draft_write(&draft, prefix, result);
 	topk_draft_free(&draft);

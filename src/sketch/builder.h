@@ -4,7 +4,7 @@
  * A builder goes through up to three phases, and asserts that it does so in
  * this order: it is new, it merges frames, and it counts rows. It can count
  * rows after merging only while it holds no more keys than its limit, as after
- * a single frame. Under the filtered rule it only counts.
+ * a single frame.
  *
  * Finishing does not end the builder. It can take more input and be finished
  * again, as a window function needs. After a failure it can only be freed.
@@ -29,9 +29,9 @@ typedef struct topk_builder
 extern void topk_builder_init(topk_builder *builder, topk_rule rule,
 							  uint32_t capacity, uint8_t key_growth);
 
-/* Starts a builder that can merge sketches with these facts. */
-extern void topk_builder_init_like(topk_builder *builder,
-								   const topk_facts *facts);
+/* Starts a builder that will merge many sketches with these facts. */
+extern void topk_builder_init_union(topk_builder *builder,
+									const topk_facts *facts);
 extern void topk_builder_free(topk_builder *builder);
 
 /*

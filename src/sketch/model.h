@@ -125,7 +125,7 @@ topk_is_held(topk_range bounds)
 	return bounds.lower > 0;
 }
 
-/* The order of every frame and list. */
+/* The order of a frame. Lists have their own: see ranking.h. */
 static inline bool
 topk_entry_precedes(const topk_entry *a, const topk_entry *b)
 {

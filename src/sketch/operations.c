@@ -4,13 +4,16 @@
 #include "sketch/builder.h"
 #include "sketch/format/datasketches.h"
 #include "sketch/format/sort.h"
-#include "sketch/rules/cut.h"
+#include "sketch/rules/fit.h"
 
 /* The caller must call close_builder() afterwards, even if this fails. */
 static topk_status
 open_builder(topk_builder *builder, const topk_view *view)
 {
-	topk_builder_init_like(builder, &view->header.facts);
+	const topk_facts *facts = &view->header.facts;
+
+	topk_builder_init(builder, topk_algorithm_rule(facts->algorithm),
+					  facts->capacity, 0);
 	return topk_builder_merge(builder, view);
 }
 
@@ -81,7 +84,7 @@ topk_sketch_union(const topk_view *first, const topk_view *second,
 						 status, result);
 }
 
-/* Cuts a sorted draft to a capacity, and checks that the invariant holds. */
+/* Cuts a draft to a capacity, sorts it, and checks that the invariant holds. */
 static topk_status
 fit(topk_draft *draft, uint32_t capacity)
 {
@@ -89,7 +92,8 @@ fit(topk_draft *draft, uint32_t capacity)
 	uint64_t allowance;
 
 	draft->facts.capacity = capacity;
-	topk_cut_draft(draft);
+	topk_fit_draft(draft);
+	topk_sort(draft->entries, draft->size, draft->size);
 	for (uint32_t i = 0; i < draft->size; i++)
 		excess += draft->entries[i].excess;
 	if (!topk_excess_allowance(&draft->facts, &allowance) || excess > allowance)
@@ -248,7 +252,6 @@ topk_sketch_to_datasketches(const topk_view *view, const topk_key_map *map,
 static topk_status
 fit_any_capacity(topk_draft *draft)
 {
-	topk_sort(draft->entries, draft->size, draft->size);
 	for (uint32_t capacity = draft->facts.capacity;
 		 capacity >= TOPK_MIN_CAPACITY; capacity /= 2)
 		if (!topk_failed(fit(draft, capacity)))

@@ -8,7 +8,7 @@ frame_of_one_key(topk_facts facts, uint32_t key)
 {
 	topk_builder builder;
 
-	topk_builder_init_like(&builder, &facts);
+	builder_init_like(&builder, &facts);
 	SUCCEEDS(topk_builder_add(&builder, universe_key(key), key));
 	return frame_of_builder(&builder);
 }
@@ -46,13 +46,13 @@ test_phases_are_asserted(uint64_t random)
 	topk_facts facts = {.algorithm = random % 2, .capacity = 4};
 	topk_builder builder;
 
-	topk_builder_init_like(&builder, &facts);
+	builder_init_like(&builder, &facts);
 	REQUIRE(!host_catches_failure(merge_a_frame, &builder));
 	REQUIRE(!host_catches_failure(add_a_row, &builder));
 	REQUIRE(host_catches_failure(merge_a_frame, &builder));
 	topk_builder_free(&builder);
 
-	topk_builder_init_like(&builder, &facts);
+	builder_init_like(&builder, &facts);
 	for (uint32_t key = 1; key <= 5; key++)
 		merge_key(&builder, key);
 	REQUIRE(host_catches_failure(add_a_row, &builder));

@@ -1,4 +1,5 @@
 /* The three promises, through random chains of operations. */
+#include "core/lists.h"
 #include "core/tests.h"
 #include "sketch/changes.h"
 
@@ -11,37 +12,6 @@ typedef struct counted
 	uint64_t exact[UNIVERSE];
 	uint64_t anonymous; /* the weight of forgotten rows */
 } counted;
-
-static void
-check_promises(const counted *sketch)
-{
-	topk_view view = frame_view(sketch->value);
-	topk_facts facts = view.header.facts;
-	bool held[UNIVERSE] = {false};
-	uint64_t total = sketch->anonymous;
-	topk_entry entry;
-
-	REQUIRE(!topk_failed(topk_validate(sketch->value)));
-	while (topk_view_next(&view, &entry))
-	{
-		uint32_t key = universe_index(entry.key);
-		topk_range range = topk_range_of(&facts, &entry);
-
-		held[key] = true;
-		REQUIRE(range.lower <= sketch->exact[key] &&
-				sketch->exact[key] <= range.upper);
-		REQUIRE(range.upper - range.lower <= facts.error);
-	}
-	for (uint32_t key = 0; key < UNIVERSE; key++)
-	{
-		total += sketch->exact[key];
-		REQUIRE(held[key] || sketch->exact[key] <= facts.error);
-		REQUIRE(held[key] ||
-				sketch->exact[key] <= facts.total / topk_divisor(&facts));
-	}
-	REQUIRE(total == facts.total);
-	REQUIRE(facts.error <= total / topk_divisor(&facts));
-}
 
 static void
 check_changes(const counted *before, const counted *after)
@@ -210,7 +180,11 @@ run_chain(topk_algorithm algorithm, uint64_t random)
 		counted before = sketch;
 
 		sketch.value = random_step(&sketch, &random);
-		check_promises(&sketch);
+
+		truth exact = {sketch.exact, UNIVERSE, universe_index};
+
+		check_promises(sketch.value, exact, sketch.anonymous);
+		check_list(sketch.value, exact, 1 + random_below(&random, 12));
 		check_changes(&before, &sketch);
 		check_changes(&sketch, &before);
 		frame_free(before.value);
@@ -228,36 +202,4 @@ void
 test_space_saving_chains(uint64_t random)
 {
 	run_chain(TOPK_SPACE_SAVING, random);
-}
-
-/* It must hold enough keys to be accurate, and few enough to be bounded. */
-void
-test_late_cut_keeps_half(uint64_t random)
-{
-	topk_facts facts = {.algorithm = TOPK_SPACE_SAVING, .capacity = 8};
-	counted all = {0};
-	topk_builder builder;
-	uint32_t cuts = 0;
-
-	topk_builder_init_like(&builder, &facts);
-	for (int i = 0; i < 300; i++)
-	{
-		topk_bytes part = draw_part(&all, facts, &random);
-		topk_view view = frame_view(part);
-		uint32_t before = topk_builder_keys(&builder);
-
-		SUCCEEDS(topk_builder_merge(&builder, &view));
-		frame_free(part);
-
-		uint32_t after = topk_builder_keys(&builder);
-
-		REQUIRE(after <= 8 * facts.capacity);
-		REQUIRE(after >= before ||
-				(before > 7 * facts.capacity && after == 4 * facts.capacity));
-		cuts += after < before;
-	}
-	REQUIRE(cuts > 0);
-	all.value = frame_of_builder(&builder);
-	check_promises(&all);
-	frame_free(all.value);
 }

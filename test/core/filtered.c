@@ -1,4 +1,5 @@
 /* The filtered rule, on streams that are long enough to need its filter. */
+#include "core/lists.h"
 #include "core/tests.h"
 
 #define KEYS 12000
@@ -61,33 +62,10 @@ build(uint32_t slots, feeding way)
 	return frame_of_builder(&builder);
 }
 
-static void
-check_promises(topk_bytes frame)
+static uint32_t
+number_of(topk_bytes key)
 {
-	topk_view view = frame_view(frame);
-	topk_facts facts = view.header.facts;
-	bool held[KEYS] = {false};
-	uint64_t total = 0;
-	topk_entry entry;
-
-	/* A valid frame keeps the invariant, and so the third promise. */
-	SUCCEEDS(topk_validate(frame));
-	REQUIRE(view.header.size == facts.capacity && facts.error > 0);
-	while (topk_view_next(&view, &entry))
-	{
-		uint32_t key = topk_load_32(entry.key.data + KEY_BYTES - 8);
-		topk_range range = topk_range_of(&facts, &entry);
-
-		held[key] = true;
-		REQUIRE(range.lower <= made.exact[key] &&
-				made.exact[key] <= range.upper);
-	}
-	for (uint32_t key = 0; key < KEYS; key++)
-	{
-		total += made.exact[key];
-		REQUIRE(held[key] || made.exact[key] <= facts.error);
-	}
-	REQUIRE(total == facts.total);
+	return topk_load_32(key.data + KEY_BYTES - 8);
 }
 
 /* The bytes depend neither on the batches nor on the host's secret. */
@@ -97,7 +75,8 @@ check_every_feeding(uint64_t *random)
 	uint32_t slots = (uint32_t[]){10, 100, 1000, 1100}[random_below(random, 4)];
 	topk_bytes expected = build(slots, ONE_AT_A_TIME);
 
-	check_promises(expected);
+	check_promises(expected, (truth){made.exact, KEYS, number_of}, 0);
+	REQUIRE(frame_view(expected).remaining == slots);
 	for (feeding way = THROUGH_ADD; way < FEEDINGS; way++)
 	{
 		host_choose_secret(random_next(random));

@@ -87,7 +87,7 @@ count_colliding(topk_algorithm algorithm, uint64_t random, bool *hardened)
 	uint8_t bytes[64];
 
 	/* Rows that do not collide come first, so that batching has begun. */
-	topk_builder_init_like(&builder, &facts);
+	builder_init_like(&builder, &facts);
 	for (int i = 0; i < 300; i++)
 		SUCCEEDS(topk_builder_add(&builder, universe_key(1), 1));
 	for (int i = 0; i < 3000; i++)

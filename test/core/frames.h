@@ -25,6 +25,14 @@ frame_view(topk_bytes frame)
 /* The same, for passing straight to an operation. It lasts for the block. */
 #define VIEW_OF(frame) ((const topk_view[]){frame_view(frame)})
 
+/* Starts a builder that counts by the classic rule of an algorithm. */
+static inline void
+builder_init_like(topk_builder *builder, const topk_facts *facts)
+{
+	topk_builder_init(builder, topk_algorithm_rule(facts->algorithm),
+					  facts->capacity, 0);
+}
+
 /* Finishes a builder, which must succeed, and frees it. */
 static inline topk_bytes
 frame_of_builder(topk_builder *builder)
@@ -45,7 +53,7 @@ frames_union(const topk_bytes *frames, size_t count, topk_bytes *result)
 	topk_status status = topk_ok();
 	topk_builder builder;
 
-	topk_builder_init_like(&builder, &view.header.facts);
+	topk_builder_init_union(&builder, &view.header.facts);
 	for (size_t i = 0; i < count && !topk_failed(status); i++)
 	{
 		status = topk_view_open_checked(&view, frames[i]);

@@ -105,7 +105,7 @@ test_select_matches_qsort(uint64_t random)
 		1 + random_below(&random, MOST_ITEMS >> random_below(&random, 10));
 	uint64_t floor = random_below(&random, 1000);
 	unsigned most_bits = 1 + random_below(&random, 63);
-	topk_table table = {.counters = counters, .used = count};
+	topk_numbers counts = {&counters[1].count, sizeof(*counters), count};
 
 	for (uint32_t i = 0; i < count; i++)
 	{
@@ -114,7 +114,7 @@ test_select_matches_qsort(uint64_t random)
 	}
 	qsort(descending, count, sizeof(topk_entry), compare_entries);
 	for (uint32_t rank = 0; rank < count; rank += 1 + count / 20)
-		REQUIRE(topk_select(&table, rank, floor + 1) ==
+		REQUIRE(topk_select(counts, rank, floor + 1) ==
 				descending[count - 1 - rank].excess);
 }
 

@@ -95,7 +95,7 @@ stream_frame(const stream *rows, topk_facts facts, feeding way)
 {
 	topk_builder builder;
 
-	topk_builder_init_like(&builder, &facts);
+	builder_init_like(&builder, &facts);
 	stream_feed(rows, &builder, way);
 	return frame_of_builder(&builder);
 }

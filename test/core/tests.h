@@ -22,7 +22,11 @@ extern void test_work_near_the_size_limit(uint64_t random);
 
 extern void test_frequent_items_chains(uint64_t random);
 extern void test_space_saving_chains(uint64_t random);
-extern void test_late_cut_keeps_half(uint64_t random);
+
+extern void test_filtered_union_keeps_the_promises(uint64_t random);
+extern void test_union_of_exact_parts_is_like_one_pass(uint64_t random);
+extern void test_names_do_not_matter(uint64_t random);
+extern void test_chain_keeps_a_steady_key(uint64_t random);
 
 extern void test_bytes_match_libc(uint64_t random);
 extern void test_sort_matches_qsort(uint64_t random);

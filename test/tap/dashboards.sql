@@ -17,8 +17,8 @@ SELECT refuses($$topk_summary(words('a'), -1)$$, '22023');
 
 SELECT is(topk_summary(words_in_slots('a a a a b c d d', 3), 2), '{
   "algorithm": "space_saving", "capacity": 3, "size": 3, "total": 8, "error": 1,
-  "keys": [{"key": "a", "count": 4, "lower_bound": 4, "share": 0.5, "guaranteed": true},
-           {"key": "d", "count": 3, "lower_bound": 2, "share": 0.375, "guaranteed": true}],
+  "keys": [{"key": "a", "count": 4, "lower_bound": 4, "share": 0.5, "min_share": 0.5, "guaranteed": true},
+           {"key": "d", "count": 3, "lower_bound": 2, "share": 0.375, "min_share": 0.25, "guaranteed": true}],
   "other": {"lower_bound": 1, "upper_bound": 2}}', 'a summary, worked out by hand');
 SELECT is(topk_summary(topk_empty(0.5)), '{"algorithm": "frequent_items", "capacity": 4, "size": 0, "total": 0, "error": 0,
   "keys": [], "other": {"lower_bound": 0, "upper_bound": 0}}', 'an unused sketch');

@@ -16,7 +16,7 @@ SELECT is(ARRAY[topk_empty(1), topk_empty(n => 100000), topk_empty(7.0)],
           ARRAY[topk_space_saving_empty(10), topk_space_saving_empty(1000000), topk_space_saving_empty(70)], 'unused');
 
 -- The filter's hash has no secret, so this holds in every process and on every machine.
-SELECT is(md5(topk_agg(repeat('k', i % 60) || i * 7919 % 10007 * i % 30011)::bytea), 'a02e72218f07b1c4f18fb9ffb5f53e7f', 'the bytes are fixed')
+SELECT is(md5(topk_agg(repeat('k', i % 60) || i * 7919 % 10007 * i % 30011)::bytea), '9a5f86ca46201488c55e852e833c2faa', 'the bytes are fixed')
 FROM generate_series(1, 50000) i;
 
 SELECT is(topk_keys(topk_agg(key, n), 5), '{1,2,3,4,5}', 'keys seen twice come first, at n = ' || n)

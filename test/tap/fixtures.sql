@@ -6,7 +6,7 @@ CREATE TABLE fixtures (name text, frame text, image text, facts text, list text)
 SELECT cmp_ok(count(*), '>=', 16::bigint, 'fixtures are found') FROM fixtures;
 
 SELECT is((topk_algorithm(s), topk_capacity(s), topk_total(s), topk_error(s))::text, facts, name),
-       is((SELECT coalesce(string_agg(format('%s:%s/%s', encode(key, 'hex'), count, lower_bound), ' '), '')
+       is((SELECT coalesce(string_agg(format('%s:%s/%s', encode(key, 'hex'), count, lower_bound), ' ' ORDER BY count DESC, key), '')
            FROM topk_list_bytes(s)), list, 'its list'),
        is(encode(topk_forget(s, 'new'::bytea)::bytea, 'hex'), frame, 'it is written the same way'),
        is(topk_total(topk_add(s || s, 'new'::bytea)), 2 * topk_total(s) + 1, 'it can be added to')

@@ -13,8 +13,12 @@ CREATE TABLE types (key, printed) AS VALUES
   ('"bigint"', $$format('%s', "bigint")$$), ('uuid', $$format('%s', uuid)$$),
   ('inet', $$format('%s', inet)$$), ('bytea', $$convert_from(bytea, 'UTF8')$$);
 
-SELECT is(contents(result_of('SELECT ' || format(aggregate, key, weight) || ' FROM typed')),
-          contents(result_of('SELECT ' || format(aggregate, printed, weight) || ' FROM typed')), format(aggregate, key, weight))
+-- Keys that tie at the last cut are drawn by lot, which goes by their binary form.
+CREATE FUNCTION without_ties(s topk) RETURNS text
+RETURN contents(topk_forget_all(s, ARRAY(SELECT key FROM topk_list(s) WHERE count = topk_error(s))));
+
+SELECT is(without_ties(result_of('SELECT ' || format(aggregate, key, weight) || ' FROM typed')),
+          without_ties(result_of('SELECT ' || format(aggregate, printed, weight) || ' FROM typed')), format(aggregate, key, weight))
 FROM types, builds, unnest('{"",", weight"}'::text[]) weight;
 
 SELECT results_eq(format('SELECT %s FROM (TABLE typed LIMIT 50) t, CAST (%L AS topk) s', format(call, key), s),

@@ -16,7 +16,7 @@ UPDATE sample SET s = topk_add(s, 'a');
 SELECT is(rows_of(call), expected, call) FROM (VALUES
   ('topk_list(s)', '(a,11,10,t) (e,4,3,f) (f,4,3,t)'),
   ('topk_list(s, NULL, NULL::name)', '(a,11,10,t) (e,4,3,f) (f,4,3,t)'),
-  ($$topk_list(words_in_slots('a a a b b c c', 2))$$, '(c,4,2,f) (a,3,3,t)'),
+  ($$topk_list(words_in_slots('a a a b b c c', 2))$$, '(a,3,3,f) (c,4,2,t)'),
   ('topk_list(NULL, 1, NULL::int)', ''),
   ('topk_frequent(s, NULL, NULL::int)', ''),
   ('topk_changes(s, NULL, 1, NULL::int)', ''),

@@ -33,16 +33,4 @@ extern topk_header topk_draft_header(const topk_draft *draft);
 extern topk_status topk_draft_write(const topk_draft *draft, topk_bytes prefix,
 									topk_bytes *result);
 
-/*
- * The upper bound on every key that is not among the first n of a sorted draft.
- * A listed key whose lower bound reaches this is certainly in the true top n.
- */
-static inline uint64_t
-topk_draft_upper_bound_after(const topk_draft *draft, uint32_t n)
-{
-	return topk_range_of(&draft->facts,
-						 n < draft->size ? &draft->entries[n] : NULL)
-		.upper;
-}
-
 #endif

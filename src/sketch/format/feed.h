@@ -31,25 +31,34 @@ typedef struct topk_fed
 extern void topk_feed_open(topk_feed *feed, const topk_view *view,
 						   topk_table *table);
 
-/* The slow half of topk_feed_next(). */
+/* The slow half of topk_feed_read(). */
 extern bool topk_feed_refill(topk_feed *feed);
+
+/* Gives the next entry and its hash, and leaves the table to the caller. */
+TOPK_INLINE const topk_entry *
+topk_feed_read(topk_feed *feed, uint32_t *hash)
+{
+	if (feed->next == feed->end && !topk_feed_refill(feed))
+		return NULL;
+
+	size_t at = feed->next++;
+
+	*hash = topk_table_rehash(feed->table, feed->entries[at].key,
+							  feed->hashes[at], feed->hashed_with);
+	return &feed->entries[at];
+}
 
 /* A key that the table lacks is appended with the given count. */
 TOPK_INLINE bool
 topk_feed_next(topk_feed *feed, uint64_t count, topk_fed *fed)
 {
-	if (feed->next == feed->end && !topk_feed_refill(feed))
-		return false;
+	uint32_t hash;
 
-	size_t at = feed->next++;
-	topk_bytes key = feed->entries[at].key;
-	uint32_t hash = topk_table_rehash(feed->table, key, feed->hashes[at],
-									  feed->hashed_with);
-
-	fed->entry = &feed->entries[at];
-	fed->position =
-		topk_table_enter(feed->table, key, hash, count, &fed->added);
-	return true;
+	fed->entry = topk_feed_read(feed, &hash);
+	if (fed->entry)
+		fed->position = topk_table_enter(feed->table, fed->entry->key, hash,
+										 count, &fed->added);
+	return fed->entry != NULL;
 }
 
 #endif

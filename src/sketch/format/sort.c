@@ -31,6 +31,7 @@ typedef struct sorter
 {
 	item *scratch;
 	const item *unwanted;
+	bool by_lower; /* and then by no key: each step keeps the order of ties */
 } sorter;
 
 TOPK_INLINE uint64_t
@@ -93,21 +94,22 @@ load_next_words(group *tied)
 }
 
 TOPK_INLINE bool
-item_precedes(item a, item b)
+item_precedes(item a, item b, bool by_lower)
 {
-	return a.word != b.word ? a.word < b.word
-							: topk_bytes_precede(a.entry->key, b.entry->key);
+	return a.word != b.word || by_lower
+			   ? a.word < b.word
+			   : topk_bytes_precede(a.entry->key, b.entry->key);
 }
 
 static void
-insertion_sort(item *items, size_t count)
+insertion_sort(item *items, size_t count, bool by_lower)
 {
 	for (size_t i = 1; i < count; i++)
 	{
 		item moving = items[i];
 		size_t at = i;
 
-		for (; at > 0 && item_precedes(moving, items[at - 1]); at--)
+		for (; at > 0 && item_precedes(moving, items[at - 1], by_lower); at--)
 			items[at] = items[at - 1];
 		items[at] = moving;
 	}
@@ -177,12 +179,12 @@ sort_group(const sorter *sort, group whole)
 		}
 		if (low == high)
 		{
-			if (!load_next_words(&whole))
+			if (sort->by_lower || !load_next_words(&whole))
 				return;
 		}
 		else if (whole.count <= FEW_ITEMS)
 		{
-			insertion_sort(whole.items, whole.count);
+			insertion_sort(whole.items, whole.count, sort->by_lower);
 			return;
 		}
 		else
@@ -190,19 +192,20 @@ sort_group(const sorter *sort, group whole)
 	}
 }
 
-void
-topk_sort(topk_entry *entries, size_t count, size_t wanted)
+static void
+sort_entries(topk_entry *entries, size_t count, size_t wanted, bool by_lower)
 {
 	if (wanted > count)
 		wanted = count;
 
 	/* The scratch items are done with before the sorted entries need room. */
 	item *items = topk_host_allocate(count * (sizeof(item) + sizeof(*entries)));
-	sorter sort = {items + count, items + wanted};
+	sorter sort = {items + count, items + wanted, by_lower};
 	topk_entry *sorted = (topk_entry *) sort.scratch;
 
 	for (size_t i = 0; i < count; i++)
-		items[i] = (item){~entries[i].excess, &entries[i]};
+		items[i] = (item){~(by_lower ? entries[i].lower : entries[i].excess),
+						  &entries[i]};
 	sort_group(&sort, (group){items, count, 0});
 	for (size_t i = 0; i < wanted; i++)
 	{
@@ -211,4 +214,16 @@ topk_sort(topk_entry *entries, size_t count, size_t wanted)
 	}
 	memcpy(entries, sorted, wanted * sizeof(*entries));
 	topk_host_free(items);
+}
+
+void
+topk_sort(topk_entry *entries, size_t count, size_t wanted)
+{
+	sort_entries(entries, count, wanted, false);
+}
+
+void
+topk_sort_by_lower(topk_entry *entries, size_t count, size_t wanted)
+{
+	sort_entries(entries, count, wanted, true);
 }

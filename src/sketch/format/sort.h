@@ -10,4 +10,8 @@
  */
 extern void topk_sort(topk_entry *entries, size_t count, size_t wanted);
 
+/* The same by the lower bound alone. Entries that tie keep their order. */
+extern void topk_sort_by_lower(topk_entry *entries, size_t count,
+							   size_t wanted);
+
 #endif

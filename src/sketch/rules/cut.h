@@ -18,10 +18,4 @@ extern uint64_t topk_excess_at_rank(const topk_tally *tally, uint32_t rank);
 extern void topk_cut_tally_by(topk_tally *tally, uint64_t amount,
 							  uint32_t places);
 
-/* Cuts by the least amount that leaves no more than `kept` keys. */
-extern void topk_cut_tally_to(topk_tally *tally, uint32_t kept);
-
-/* Cuts a sorted draft by the least amount that fits it to its key limit. */
-extern void topk_cut_draft(topk_draft *draft);
-
 #endif

@@ -41,11 +41,12 @@ topk_filter_bucket(topk_filter *filter, uint32_t hash)
 	return &filter->buckets[hash >> (32 - filter->bucket_bits)];
 }
 
-/* An amount above 0, in units and rounded up. */
+/* An amount in units and rounded up. */
 TOPK_INLINE uint64_t
 topk_filter_units(const topk_filter *filter, uint64_t amount)
 {
-	return ((amount - 1) >> filter->unit_bits) + 1;
+	return (amount + ((uint64_t) 1 << filter->unit_bits) - 1) >>
+		   filter->unit_bits;
 }
 
 /* Adds a weight to a bucket, unless that would take it above the error. */

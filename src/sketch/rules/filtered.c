@@ -28,17 +28,18 @@ grow_filter(topk_tally *tally)
 }
 
 /*
- * Cuts by the excess at a rank. Keys left with none fill up the slots, so that
- * even on flat data the sketch never lists fewer keys than it could.
+ * Keys left with no excess fill up the slots, so that even on flat data the
+ * sketch never lists fewer keys than it could.
  */
-static void
-purge(topk_tally *tally, uint32_t rank)
+void
+topk_filtered_purge(topk_tally *tally, uint32_t kept)
 {
 	const topk_table *table = &tally->table;
-	uint64_t amount = topk_excess_at_rank(tally, rank);
+	uint64_t amount = topk_excess_at_rank(tally, table->used - kept - 1);
 	topk_filter *filter = tally->rule_state = grow_filter(tally);
+	uint64_t own_error = topk_tally_own_error(tally);
 
-	topk_filter_fit_unit(filter, tally->error + amount);
+	topk_filter_fit_unit(filter, own_error + amount);
 	for (uint32_t position = 1; position <= table->used; position++)
 	{
 		const topk_counter *counter = &table->counters[position];
@@ -49,25 +50,25 @@ purge(topk_tally *tally, uint32_t rank)
 				filter,
 				topk_filtered_hash(table, topk_table_key(table, position),
 								   counter->hash),
-				excess + tally->error);
+				excess + own_error);
 	}
 	topk_cut_tally_by(tally, amount, tally->capacity);
 }
 
-/* A new key's excess, which is from 1 to its weight. */
+/* Only the filter's rounding can turn away a weight that would have fit. */
 static uint64_t
 first_excess(const topk_tally *tally, uint32_t filter_hash, uint64_t weight)
 {
+	uint64_t own_error = topk_tally_own_error(tally);
 	uint64_t before = topk_filter_bound(tally->rule_state, filter_hash);
-	uint64_t short_of_error = tally->error - topk_min(before, tally->error);
+	uint64_t short_of_error = own_error - topk_min(before, own_error);
 
-	/* Only the filter's rounding can turn away a weight that would have fit. */
-	return weight > short_of_error ? weight - short_of_error : 1;
+	return weight > short_of_error ? weight - short_of_error : weight > 0;
 }
 
 void
 topk_filtered_admit(topk_tally *tally, topk_bytes key, topk_probe probe,
-					uint64_t weight)
+					uint64_t weight, uint64_t lower)
 {
 	topk_table *table = &tally->table;
 	uint64_t count =
@@ -79,12 +80,14 @@ topk_filtered_admit(topk_tally *tally, topk_bytes key, topk_probe probe,
 	uint32_t size = topk_table_append(table, key, probe, count);
 
 	if (table->baselines)
-		table->baselines[size] = count - weight;
+		table->baselines[size] = count - lower;
+}
 
-	/* At least as many keys as there are slots must give up the whole amount.
-	 */
+/* More keys than there are slots must give up the whole amount. */
+void
+topk_filtered_make_room(topk_tally *tally)
+{
 	while (topk_filtered_is_full(tally, 0, 0))
-		purge(tally, table->used > 2 * tally->capacity
-						 ? table->used / 2
-						 : table->used - tally->capacity - 1);
+		topk_filtered_purge(
+			tally, topk_max((tally->table.used - 1) / 2, tally->capacity));
 }

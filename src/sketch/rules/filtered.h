@@ -24,9 +24,17 @@
 /* The table has room for its keys if they average no more than this. */
 #define TOPK_LONG_KEY_BYTES 2048
 
-/* Lets in a key that the probe did not find, and purges if that is due. */
+/* Lets in a key that the probe did not find. A row's lower bound is its weight.
+ */
 extern void topk_filtered_admit(topk_tally *tally, topk_bytes key,
-								topk_probe probe, uint64_t weight);
+								topk_probe probe, uint64_t weight,
+								uint64_t lower);
+
+/* Cuts by the least amount that leaves `kept` keys, and tells the filter. */
+extern void topk_filtered_purge(topk_tally *tally, uint32_t kept);
+
+/* Purges for as long as the table is full. */
+extern void topk_filtered_make_room(topk_tally *tally);
 
 /* The most keys that it holds while it counts. */
 TOPK_INLINE uint32_t
@@ -61,23 +69,38 @@ topk_filtered_hash(const topk_table *table, topk_bytes key, uint32_t table_hash)
 			   : table_hash;
 }
 
+/* Whether the filter takes the weight of a key that the probe did not find. */
+TOPK_INLINE bool
+topk_filtered_absorbs(topk_tally *tally, topk_bytes key, topk_probe probe,
+					  uint64_t weight)
+{
+	topk_table *table = &tally->table;
+
+	if (!tally->rule_state ||
+		!topk_filter_absorb(tally->rule_state,
+							topk_filtered_hash(table, key, probe.hash), weight,
+							topk_tally_own_error(tally)))
+		return false;
+	if (TOPK_UNLIKELY(topk_probe_is_suspect(table, probe)))
+		topk_table_harden(table);
+	return true;
+}
+
 TOPK_INLINE void
 topk_filtered_count(topk_tally *tally, topk_bytes key, uint32_t hash,
 					uint64_t weight)
 {
-	topk_table *table = &tally->table;
-	topk_filter *filter = tally->rule_state;
 	topk_probe probe;
-	uint32_t position = topk_table_find(table, key, hash, &probe);
+	uint32_t position = topk_table_find(&tally->table, key, hash, &probe);
 
 	if (position)
-		table->counters[position].count += weight;
-	else if (!filter ||
-			 !topk_filter_absorb(filter, topk_filtered_hash(table, key, hash),
-								 weight, tally->error))
-		topk_filtered_admit(tally, key, probe, weight);
-	else if (TOPK_UNLIKELY(topk_probe_is_suspect(table, probe)))
-		topk_table_harden(table);
+		tally->table.counters[position].count += weight;
+	else if (!topk_filtered_absorbs(tally, key, probe, weight))
+	{
+		topk_filtered_admit(tally, key, probe, weight, weight);
+		if (TOPK_UNLIKELY(topk_filtered_is_full(tally, 0, 0)))
+			topk_filtered_make_room(tally);
+	}
 }
 
 #endif

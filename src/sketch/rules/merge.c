@@ -2,6 +2,7 @@
 #include "sketch/rules/merge.h"
 
 #include "sketch/format/feed.h"
+#include "sketch/rules/filtered.h"
 #include "sketch/rules/frequent_items.h"
 
 /*
@@ -10,18 +11,34 @@
  */
 #define LATE_CUT_FACTOR 8
 
+TOPK_INLINE void
+sum_entry(topk_tally *tally, const topk_entry *entry, uint32_t hash)
+{
+	topk_table *table = &tally->table;
+	topk_probe probe;
+	uint32_t position = topk_table_find(table, entry->key, hash, &probe);
+
+	if (position)
+	{
+		table->counters[position].count += entry->excess;
+		if (table->baselines)
+			table->baselines[position] += entry->excess - entry->lower;
+	}
+	else if (!topk_filtered_absorbs(tally, entry->key, probe, entry->excess))
+		topk_filtered_admit(tally, entry->key, probe, entry->excess,
+							entry->lower);
+}
+
+/* A tally of another rule has no filter while it merges, and so admits all. */
 static topk_status
 sum(topk_tally *tally, const topk_view *view)
 {
 	const topk_facts *facts = &view->header.facts;
 	topk_facts own = topk_tally_facts(tally);
-	topk_table *table = &tally->table;
-	uint64_t floor = tally->floor;
+	const topk_entry *entry;
 	topk_feed feed;
-	topk_fed fed;
+	uint32_t hash;
 
-	/* A filter knows nothing of the keys that another sketch has dropped. */
-	TOPK_ASSERT(tally->rule != TOPK_RULE_FILTERED);
 	if (!topk_can_merge(&own, facts))
 		return topk_status_of(TOPK_MISMATCH);
 	if (facts->total > TOPK_MAX_TOTAL - tally->total)
@@ -29,18 +46,25 @@ sum(topk_tally *tally, const topk_view *view)
 	tally->total += facts->total;
 	tally->error += facts->error;
 	if (facts->algorithm == TOPK_SPACE_SAVING)
-		topk_table_need_baselines(table, floor);
+		topk_table_need_baselines(&tally->table, tally->floor);
 
-	topk_feed_open(&feed, view, table);
-	while (topk_feed_next(&feed, floor, &fed))
-	{
-		table->counters[fed.position].count += fed.entry->excess;
-		if (table->baselines)
-			table->baselines[fed.position] =
-				(fed.added ? floor : table->baselines[fed.position]) +
-				fed.entry->excess - fed.entry->lower;
-	}
+	topk_feed_open(&feed, view, &tally->table);
+	while ((entry = topk_feed_read(&feed, &hash)))
+		sum_entry(tally, entry, hash);
 	return feed.view.status;
+}
+
+/* More than `kept` keys give up the whole amount, so the invariant holds. */
+static void
+cut_to(topk_tally *tally, uint32_t kept)
+{
+	uint32_t size = topk_tally_size(tally);
+
+	if (size > kept && tally->rule == TOPK_RULE_FILTERED)
+		topk_filtered_purge(tally, kept);
+	else if (size > kept)
+		topk_cut_tally_by(tally, topk_excess_at_rank(tally, size - kept - 1),
+						  kept);
 }
 
 topk_status
@@ -48,15 +72,18 @@ topk_merge_next(topk_tally *tally, const topk_view *view)
 {
 	bool first = tally->total == 0;
 	uint32_t limit = topk_tally_key_limit(tally);
+	uint32_t room = LATE_CUT_FACTOR * limit;
 	topk_status status = sum(tally, view);
 
 	/* A lone frame must come out as it went in. */
 	if (topk_failed(status) || first)
 		return status;
-	if (topk_tally_size(tally) > LATE_CUT_FACTOR * limit)
-		topk_cut_tally_to(tally, LATE_CUT_FACTOR / 2 * limit);
+	if (tally->rule == TOPK_RULE_FILTERED)
+		room = topk_max(room, topk_filtered_key_limit(tally));
+	if (topk_tally_size(tally) > room)
+		cut_to(tally, room / 2);
 	if (topk_tally_frame_bytes(tally, 0, 0) > TOPK_MAX_TABLE_BYTES)
-		topk_cut_tally_to(tally, limit);
+		cut_to(tally, limit);
 	return topk_tally_check_size(tally);
 }
 

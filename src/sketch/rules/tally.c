@@ -8,7 +8,7 @@ void
 topk_tally_init(topk_tally *tally, topk_rule rule, uint32_t capacity,
 				uint8_t key_growth)
 {
-	*tally = (topk_tally){.floor = TOPK_RETIRED + 1,
+	*tally = (topk_tally){.floor = TOPK_FIRST_FLOOR,
 						  .capacity = capacity,
 						  .rule = rule,
 						  .key_growth = key_growth};

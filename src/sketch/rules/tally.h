@@ -22,6 +22,8 @@
 #include "sketch/format/draft.h"
 #include "sketch/table/table.h"
 
+#define TOPK_FIRST_FLOOR (TOPK_RETIRED + 1)
+
 typedef enum topk_rule
 {
 	TOPK_RULE_FREQUENT_ITEMS,
@@ -118,6 +120,13 @@ topk_tally_check_size(const topk_tally *tally)
 		topk_tally_size(tally) <= topk_tally_key_limit(tally);
 
 	return topk_status_of(too_large ? TOPK_TOO_LARGE : TOPK_OK);
+}
+
+/* The part of the error that came from its own cuts, and not with a frame. */
+TOPK_INLINE uint64_t
+topk_tally_own_error(const topk_tally *tally)
+{
+	return tally->floor - TOPK_FIRST_FLOOR;
 }
 
 TOPK_INLINE void

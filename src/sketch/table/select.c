@@ -7,12 +7,19 @@
 
 #define MOST_DIGIT_BITS 10
 
+TOPK_INLINE uint64_t
+number_at(topk_numbers numbers, size_t i)
+{
+	return *(const uint64_t *) ((const char *) numbers.first +
+								i * numbers.step_bytes);
+}
+
 /* Narrows [*low, *low + 2^bits) by one digit, and returns the bits left. */
 static unsigned
-narrow(const topk_table *table, uint64_t *low, unsigned bits, uint32_t *rank)
+narrow(topk_numbers numbers, uint64_t *low, unsigned bits, uint32_t *rank)
 {
-	/* More buckets than counters would cost more to clear than they save. */
-	unsigned digit_bits = topk_bits_needed(table->used);
+	/* More buckets than numbers would cost more to clear than they save. */
+	unsigned digit_bits = topk_bits_needed(numbers.count);
 
 	if (digit_bits > MOST_DIGIT_BITS)
 		digit_bits = MOST_DIGIT_BITS;
@@ -24,9 +31,9 @@ narrow(const topk_table *table, uint64_t *low, unsigned bits, uint32_t *rank)
 	uint32_t sizes[(1 << MOST_DIGIT_BITS) + 1];
 
 	memset(sizes, 0, (outside + 1) * sizeof(*sizes));
-	for (uint32_t position = 1; position <= table->used; position++)
+	for (uint32_t i = 0; i < numbers.count; i++)
 	{
-		uint64_t digit = (table->counters[position].count - *low) >> shift;
+		uint64_t digit = (number_at(numbers, i) - *low) >> shift;
 
 		sizes[digit < outside ? digit : outside]++;
 	}
@@ -40,14 +47,14 @@ narrow(const topk_table *table, uint64_t *low, unsigned bits, uint32_t *rank)
 }
 
 uint64_t
-topk_select(const topk_table *table, uint32_t rank, uint64_t lowest)
+topk_select(topk_numbers numbers, uint32_t rank, uint64_t lowest)
 {
 	uint32_t at_lowest = 0;
 	uint64_t spread = 0;
 
-	for (uint32_t position = 1; position <= table->used; position++)
+	for (uint32_t i = 0; i < numbers.count; i++)
 	{
-		uint64_t above = table->counters[position].count - lowest;
+		uint64_t above = number_at(numbers, i) - lowest;
 
 		at_lowest += above == 0;
 		spread |= above;
@@ -59,8 +66,8 @@ topk_select(const topk_table *table, uint32_t rank, uint64_t lowest)
 
 	for (unsigned bits = topk_bits_needed(spread); bits > 0;)
 	{
-		topk_host_note_work(table->used);
-		bits = narrow(table, &lowest, bits, &rank);
+		topk_host_note_work(numbers.count);
+		bits = narrow(numbers, &lowest, bits, &rank);
 	}
 	return lowest;
 }

@@ -10,5 +10,5 @@ SELECT same('SELECT key FROM "What changed" JOIN exact USING (key) WHERE change 
 SELECT same('SELECT key FROM "Risers, between periods of different length" JOIN exact USING (key)
              WHERE rise BETWEEN more_a_day_at_least AND more_a_day_at_least * 1.01',
             'SELECT key FROM exact ORDER BY rise DESC LIMIT 1');
-SELECT same('SELECT key FROM "Trending now" JOIN exact USING (key) WHERE guaranteed AND weighted BETWEEN score * 0.99 AND score',
+SELECT same('SELECT key FROM "Trending now" JOIN exact USING (key) WHERE guaranteed AND weighted BETWEEN score AND score * 1.01',
             'SELECT key FROM exact ORDER BY weighted DESC LIMIT 3');
