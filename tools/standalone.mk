@@ -74,8 +74,9 @@ accuracy: build/accuracy
 ifdef KEYS
 	@$< '$(KEYS)'
 else
-	@tools/require plot
-	@$< --plot-data build/accuracy.tsv
+	@tools/require plot text
+	@bench/accuracy/phrases >build/phrases.txt
+	@$< --plot-data build/accuracy.tsv build/phrases.txt
 	@gnuplot -c bench/accuracy/plot.gp build/accuracy.tsv build/accuracy.svg
 endif
 

@@ -59,21 +59,22 @@ add(pruned *sketch, workload_row row)
 }
 
 unsigned
-pruned_found(const workload *stream, uint32_t counters, size_t parts,
-			 uint32_t n)
+pruned_found(const workload *stream, uint32_t counters, rollup way, uint32_t n)
 {
 	pruned whole = create(stream, counters);
 	pruned part = create(stream, counters);
 	unsigned found = 0;
 
-	for (size_t number = 1, at = 0; number <= parts; number++)
+	for (size_t number = 1, at = 0; number <= way.parts; number++)
 	{
-		for (; at < stream->length * number / parts; at++)
+		for (; at < stream->length * number / way.parts; at++)
 			add(&part, stream->rows[at]);
 		keep_heaviest(&part, counters);
 		for (uint32_t i = 0; i < part.size; i++)
 			add(&whole, part.held[i]);
 		keep_heaviest(&part, 0);
+		if (way.chained)
+			keep_heaviest(&whole, counters);
 	}
 	keep_heaviest(&whole, n);
 	for (uint32_t i = 0; i < whole.size; i++)

@@ -12,6 +12,6 @@
 
 /* How many of the true top n it lists, after a union of consecutive parts. */
 extern unsigned pruned_found(const workload *stream, uint32_t counters,
-							 size_t parts, uint32_t n);
+							 rollup way, uint32_t n);
 
 #endif

@@ -24,13 +24,40 @@ static const struct reference
 static void
 draw(workload *stream, double exponent)
 {
-	workload_draw(stream, &(recipe){"", exponent, 100000, 1000000, 1, 0});
+	workload_draw(stream, &(recipe){"", exponent, 100000, 1000000, 1, 0, 0});
 }
 
-static score
-space_saving(const workload *stream, uint32_t slots, uint32_t n)
+typedef struct figures
 {
-	return score_sketch(stream, TOPK_RULE_SPACE_SAVING, slots, 1, n);
+	unsigned found; /* of the true top 10 */
+	uint64_t largest_overestimate;
+	uint64_t smallest_count;
+	size_t bytes;
+} figures;
+
+/* The reference ranks by count, which is the order of a frame. */
+static figures
+space_saving(const workload *stream, uint32_t slots)
+{
+	topk_bytes frame = sketch_of(stream, TOPK_RULE_SPACE_SAVING, slots,
+								 ONE_PASS, &(bool){false});
+	topk_view view = frame_view(frame);
+	figures result = {.bytes = frame.length};
+	topk_entry entry;
+
+	for (int row = 0; topk_view_next(&view, &entry); row++)
+	{
+		uint64_t exact = workload_count(stream, entry.key);
+
+		result.smallest_count = topk_range_of(&view.header.facts, &entry).upper;
+		if (row >= 10)
+			continue;
+		result.found += exact >= workload_nth_count(stream, 10);
+		result.largest_overestimate = topk_max(result.largest_overestimate,
+											   result.smallest_count - exact);
+	}
+	frame_free(frame);
+	return result;
 }
 
 static bool
@@ -41,9 +68,8 @@ reproduce(const struct reference *given)
 
 	draw(&stream, given->exponent);
 
-	score top = space_saving(&stream, given->slots, 10);
-	uint64_t smallest =
-		space_saving(&stream, given->slots, given->slots).smallest_count;
+	figures top = space_saving(&stream, given->slots);
+	uint64_t smallest = top.smallest_count;
 
 	printf("%8.1f %6u %10" PRIu64 " / %6.0u %5u / %2u %13" PRIu64 " / %5u\n",
 		   given->exponent, given->slots, smallest, given->smallest_count,
@@ -61,7 +87,7 @@ compare_with_count_min(void)
 
 	draw(&stream, 1.1);
 
-	score top = space_saving(&stream, 200, 10);
+	figures top = space_saving(&stream, 200);
 
 	printf(
 		"\nAt Zipf 1.1: bytes, and the largest overestimate in the top 10\n\n"

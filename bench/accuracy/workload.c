@@ -72,11 +72,17 @@ workload_free(workload *stream)
 	free(stream->rows);
 }
 
+/* Above 0, and up to 1. */
+static double
+random_fraction(uint64_t *random)
+{
+	return ldexp((double) random_next(random) + 1, -64);
+}
+
 static uint32_t
 draw_rank(const double *cumulative, uint32_t keys, uint64_t *random)
 {
-	double point =
-		ldexp((double) random_next(random), -64) * cumulative[keys - 1];
+	double point = random_fraction(random) * cumulative[keys - 1];
 	uint32_t low = 0;
 
 	for (uint32_t high = keys - 1; low < high;)
@@ -102,6 +108,25 @@ append_numbered(workload *stream, uint64_t number)
 	REQUIRE(append(stream, (topk_bytes){(uint8_t *) key, 16}, 1));
 }
 
+/*
+ * Stories break one after another, and fade with a half-life of 1% of the
+ * stream. Their sizes follow a Zipf law, so a draw stands with a chance that
+ * falls with its story's rank.
+ */
+static uint64_t
+draw_story(const recipe *law, double time, uint64_t *random)
+{
+	for (;;)
+	{
+		double age = -log2(random_fraction(random)) / 100;
+		uint64_t story = (uint64_t) ((1 + time - age) * law->stories);
+		uint64_t rank = 1 + random_below(&(uint64_t){story}, law->stories);
+
+		if (random_below(random, rank + 10) < 10)
+			return story;
+	}
+}
+
 void
 workload_draw(workload *stream, const recipe *law)
 {
@@ -120,8 +145,11 @@ workload_draw(workload *stream, const recipe *law)
 		uint64_t epoch = law->epochs * i * i / law->draws / law->draws;
 		uint64_t rank = draw_rank(cumulative, law->keys, &random);
 
-		append_numbered(stream,
-						(rank + epoch * law->keys / law->epochs) % law->keys);
+		append_numbered(
+			stream,
+			law->stories > 0 && i % 2
+				? law->keys + draw_story(law, (double) i / law->draws, &random)
+				: (rank + epoch * law->keys / law->epochs) % law->keys);
 	}
 	free(cumulative);
 	finish(stream);
@@ -220,35 +248,4 @@ uint64_t
 workload_nth_count(const workload *stream, uint32_t n)
 {
 	return stream->descending[topk_min(n, workload_keys(stream)) - 1];
-}
-
-topk_bytes
-workload_sketch(const workload *stream, topk_rule rule, uint32_t capacity,
-				size_t parts)
-{
-	topk_bytes *values = topk_host_allocate(parts * sizeof(*values));
-	size_t at = 0;
-
-	for (size_t part = 0; part < parts; part++)
-	{
-		topk_builder builder;
-
-		topk_builder_init(&builder, rule, capacity, 0);
-		for (; at < stream->length * (part + 1) / parts; at++)
-		{
-			workload_row row = stream->rows[at];
-			topk_bytes key = topk_table_key(&stream->keys, row.key);
-
-			SUCCEEDS(topk_builder_add(&builder, key, row.weight));
-		}
-		values[part] = frame_of_builder(&builder);
-	}
-
-	topk_bytes whole;
-
-	SUCCEEDS(frames_union(values, parts, &whole));
-	while (parts > 0)
-		frame_free(values[--parts]);
-	free(values);
-	return whole;
 }

@@ -30,6 +30,8 @@ typedef struct recipe
 	uint32_t draws;
 	unsigned epochs; /* in each, the ranks go to other keys; they get shorter */
 	unsigned bursts; /* other keys that come first, in a run of 8 rows each */
+	unsigned
+		stories; /* other keys that rise and fade, and get half of the draws */
 } recipe;
 
 extern void workload_draw(workload *stream, const recipe *law);
@@ -49,8 +51,13 @@ extern uint64_t workload_count(const workload *stream, topk_bytes key);
 /* The n-th largest count, or the smallest if there are fewer keys. */
 extern uint64_t workload_nth_count(const workload *stream, uint32_t n);
 
-/* A sketch of each of some consecutive parts, and then their union. */
-extern topk_bytes workload_sketch(const workload *stream, topk_rule rule,
-								  uint32_t capacity, size_t parts);
+/* How a stream is cut into consecutive parts, and how those are merged. */
+typedef struct rollup
+{
+	size_t parts;
+	bool chained; /* by one union of two after another, as upserts do */
+} rollup;
+
+#define ONE_PASS ((rollup){1, false})
 
 #endif
