@@ -18,7 +18,7 @@ CREATE VIEW exact AS SELECT url AS key, count(*) AS exact FROM hits GROUP BY url
 \set ECHO queries
 SELECT key, count, lower_bound, guaranteed, exact
 FROM topk_list((SELECT topk_agg(url) FROM hits), 10)
-JOIN exact USING (key) ORDER BY count DESC;
+JOIN exact USING (key) ORDER BY lower_bound DESC;
 
 \echo 'The same from 24 hourly sketches, without reading hits again:'
 \echo
@@ -27,5 +27,5 @@ SELECT date_trunc('hour', at) AS hour, topk_agg(url) AS urls FROM hits GROUP BY 
 
 SELECT key, count, lower_bound, guaranteed, exact
 FROM topk_list((SELECT topk_union_agg(urls) FROM hourly), 10)
-JOIN exact USING (key) ORDER BY count DESC;
+JOIN exact USING (key) ORDER BY lower_bound DESC;
 \set ECHO none
