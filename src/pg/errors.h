@@ -4,13 +4,9 @@
 
 #include "nodes/nodes.h"
 
+#include "pg/versions.h"
 #include "sketch/model.h"
 #include "sketch/base/status.h"
-
-/* Before version 16 every error is hard. */
-#if PG_VERSION_NUM < 160000
-#define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
-#endif
 
 /* What a status is about. Each field is needed only by some statuses. */
 typedef struct topk_subject

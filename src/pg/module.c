@@ -5,7 +5,8 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "pg/scan/hook.h"
+#include "pg/functions/aggregates.h"
+#include "pg/planner/hook.h"
 #include "pg/varlena.h"
 
 PG_MODULE_MAGIC;
@@ -16,6 +17,9 @@ extern PGDLLEXPORT void _PG_init(void);
 void
 _PG_init(void)
 {
+	topk_know_aggregates(
+		(topk_aggregate_code){topk_step, topk_space_saving_step,
+							  topk_union_agg_step, topk_state_final});
 	topk_install_planner_hook();
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

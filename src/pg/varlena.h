@@ -4,10 +4,8 @@
 
 #include "fmgr.h"
 #include "utils/builtins.h"
-#if PG_VERSION_NUM >= 160000
-#include "varatt.h"
-#endif
 
+#include "pg/versions.h"
 #include "sketch/base/bytes.h"
 
 TOPK_INLINE bool

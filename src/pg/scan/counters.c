@@ -17,7 +17,7 @@
 #include "pg/errors.h"
 #include "pg/keys/casts.h"
 #include "pg/scan/counters.h"
-#include "pg/scan/versions.h"
+#include "pg/versions.h"
 
 static bool
 is_true(const Expr *expression)
@@ -131,7 +131,7 @@ topk_counter_add_row(topk_scan_counter *counter, ExprContext *context)
 	NullableDatum key = evaluate(counter, TOPK_KEY, context);
 	NullableDatum sizing = evaluate(counter, TOPK_SIZING, context);
 	NullableDatum given = evaluate(counter, TOPK_WEIGHT, context);
-	uint64 weight = key.isnull ? 0 : topk_weight_of(given);
+	uint64 weight = key.isnull ? 0 : topk_row_weight(false, given);
 
 	if (weight > 0)
 		topk_state_add(state_for(counter, sizing), key.value, weight);
@@ -171,7 +171,8 @@ weigh(topk_operand *weight, topk_source *source, topk_selection *selection,
 
 	if (!weight->column)
 	{
-		uint64 each = topk_weight_of(topk_constant_value(source, weight));
+		uint64 each =
+			topk_row_weight(false, topk_constant_value(source, weight));
 
 		for (int i = 0; i < count; i++)
 			rows[i].weight = each;
@@ -186,7 +187,7 @@ weigh(topk_operand *weight, topk_source *source, topk_selection *selection,
 		int row = selection->rows[kept] = selection->rows[i];
 
 		rows[kept].weight =
-			topk_weight_of(topk_column_value(weight->column, row));
+			topk_row_weight(false, topk_column_value(weight->column, row));
 		kept += rows[kept].weight > 0;
 	}
 	selection->count = kept;

@@ -2,9 +2,9 @@
 #ifndef TOPK_SCAN_COUNTERS_H
 #define TOPK_SCAN_COUNTERS_H
 
-#include "pg/scan/hook.h"
+#include "pg/planner/hook.h"
 #include "pg/scan/operands.h"
-#include "pg/state.h"
+#include "pg/state/state.h"
 
 /* The places of an aggregate's expressions. Only the filter is always there. */
 enum

@@ -10,7 +10,7 @@
 
 #include "pg/scan/counters.h"
 #include "pg/scan/page_scan.h"
-#include "pg/scan/versions.h"
+#include "pg/versions.h"
 
 /* A Seq Scan that returns pages instead of rows. */
 typedef struct page_source
@@ -48,8 +48,8 @@ next_page(PlanState *node)
 	ScanState *scan = (ScanState *) node;
 
 	if (!scan->ss_currentScanDesc)
-		scan->ss_currentScanDesc =
-			TOPK_BEGIN_SCAN(scan->ss_currentRelation, node->state->es_snapshot);
+		scan->ss_currentScanDesc = table_beginscan(
+			scan->ss_currentRelation, node->state->es_snapshot, 0, NULL);
 	return table_scan_getnextslot(scan->ss_currentScanDesc,
 								  ForwardScanDirection, scan->ss_ScanTupleSlot)
 			   ? scan->ss_ScanTupleSlot

@@ -6,8 +6,8 @@
 #include "storage/bufmgr.h"
 
 #include "pg/scan/page.h"
-#include "pg/scan/versions.h"
 #include "pg/varlena.h"
+#include "pg/versions.h"
 
 #define COLUMNS_PER_BYTE 8
 

@@ -24,7 +24,7 @@
 
 #include "nodes/extensible.h"
 
-#include "pg/scan/hook.h"
+#include "pg/planner/hook.h"
 
 #define TOPK_PAGE_SCAN_NAME "TopkPageScan"
 
