@@ -35,7 +35,7 @@ release(Datum argument)
 	topk_budget *budget = (topk_budget *) DatumGetPointer(argument);
 
 	if (budget->spool)
-		topk_spool_close(budget->spool);
+		topk_spool_clear(budget->spool);
 	MemoryContextDelete(budget->builders);
 	MemoryContextDelete(budget->buffers);
 }
@@ -98,7 +98,7 @@ spill(topk_account *account)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(budget->buffers);
 
-		budget->spool = topk_spool_create(budget->unit / 4 * 3);
+		budget->spool = topk_spool_create(budget->unit / 4 * 3, NULL);
 		MemoryContextSwitchTo(previous);
 	}
 	account = own_account(account);

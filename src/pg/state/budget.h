@@ -29,7 +29,7 @@ typedef struct topk_account
 {
 	topk_budget *budget;
 	topk_spool *spool; /* NULL until the state is spilled */
-	topk_stream spilled_input;
+	topk_stream backlog;
 } topk_account;
 
 /* For a new state of the aggregate being called. NULL unless it is hashed. */

@@ -1,175 +1,263 @@
-/* Sorting a spool's buffer into blocks, and reading a stream's blocks back. */
+/* Handing out chunks, writing them as blocks, and reading the blocks back. */
 #include "postgres.h"
 
 #include "commands/tablespace.h"
 #include "miscadmin.h"
 #include "storage/fd.h"
+#include "utils/memutils.h"
 #include "utils/wait_event.h"
 
 #include "pg/state/spool.h"
 
-/* More would gain nothing, and offsets into a buffer must fit in 32 bits. */
-#define MOST_BUFFER_BYTES ((size_t) 256 << 20)
+/* A larger buffer would gain nothing. */
+#define MOST_BUFFER_BYTES ((size_t) 64 << 20)
+#define MOST_BLOCK_BYTES ((size_t) 64 << 10)
 
-/*
- * In the buffer, a run of records of one stream follows a pointer to the stream
- * and the run's length. In the file, a block follows the offset and the length
- * of the previous one. The two take the same room, so sorting needs no more.
- */
-#define LINK_BYTES (sizeof(uint64) + sizeof(uint32))
+/* A stream's chunks double in size, so that a short stream wastes little. */
+#define FIRST_CHUNK_BYTES 128
+#define MOST_CHUNK_BYTES 4096
+
+typedef struct topk_chunk
+{
+	struct topk_chunk *next;
+	uint8 *end; /* of its records; set once it has a next */
+	uint8 records[];
+} topk_chunk;
+
+typedef struct place
+{
+	uint64 at;
+	uint64 bytes;
+} place;
 
 struct topk_spool
 {
-	File file;
-	uint64 file_bytes;
-	size_t room;		/* in each of the two buffers */
-	uint8 *waiting;		/* runs, in order of arrival */
-	uint8 *sorted;		/* blocks, on their way to or from the file */
-	size_t used;		/* of waiting */
-	uint8 *last_run;	/* in waiting */
-	topk_stream *owner; /* of that run, or NULL if nothing waits */
+	void (*last_call)(topk_stream *stream);
+	topk_stream *waiting;
+	uint8 *buffer;
+	size_t room;
+	size_t used;
+	size_t most_used;
+	topk_chunk *oversize; /* holds a record that is larger than the buffer */
+
+	File file;		   /* -1 until the first write */
+	uint64 file_bytes; /* with those that are staged */
+	uint8 *staged;
+	size_t staged_bytes;
+	size_t block_room; /* also that of staged */
 };
 
 typedef struct block
 {
-	uint64 at;
-	uint32 bytes;
+	place place;
 	uint8 *loaded; /* NULL if it has to be read again */
 } block;
 
 topk_spool *
-topk_spool_create(size_t bytes)
+topk_spool_create(size_t bytes, void (*last_call)(topk_stream *stream))
 {
-	topk_spool *spool = palloc0(sizeof(*spool));
+	topk_spool *spool = palloc(sizeof(*spool));
+	size_t block_room = Min(bytes / 8, MOST_BLOCK_BYTES);
 
-	spool->room = Min(bytes / 2, MOST_BUFFER_BYTES);
-	spool->waiting = palloc(spool->room + TOPK_COPY_PADDING);
-	spool->sorted = palloc(spool->room);
-	PrepareTempTablespaces();
-	spool->file = OpenTemporaryFile(false);
+	*spool =
+		(topk_spool){.last_call = last_call,
+					 .room = Min(bytes - 4 * block_room, MOST_BUFFER_BYTES),
+					 .file = -1,
+					 .block_room = block_room};
+	spool->buffer = palloc(spool->room);
+	spool->staged = palloc(block_room);
 	return spool;
 }
 
-void
-topk_spool_close(topk_spool *spool)
+static void
+empty_buffer(topk_spool *spool)
 {
-	FileClose(spool->file);
+	if (spool->oversize)
+		pfree(spool->oversize);
+	spool->oversize = NULL;
+	spool->waiting = NULL;
+	spool->used = 0;
+}
+
+void
+topk_spool_clear(topk_spool *spool)
+{
+	empty_buffer(spool);
+	if (spool->file >= 0)
+		FileClose(spool->file);
+	spool->file = -1;
+	spool->file_bytes = 0;
+}
+
+uint64
+topk_spool_file_bytes(const topk_spool *spool)
+{
+	return spool->file_bytes;
+}
+
+size_t
+topk_spool_unused_bytes(const topk_spool *spool)
+{
+	return spool->room - spool->most_used;
 }
 
 /* FileWrite() enforces temp_file_limit. */
 static void
-write_bytes(topk_spool *spool, topk_bytes bytes)
+write_staged(topk_spool *spool)
+{
+	CHECK_FOR_INTERRUPTS();
+	if (spool->file < 0)
+	{
+		PrepareTempTablespaces();
+		spool->file = OpenTemporaryFile(false);
+	}
+	if (FileWrite(spool->file, (char *) spool->staged,
+				  (int) spool->staged_bytes,
+				  (off_t) (spool->file_bytes - spool->staged_bytes),
+				  WAIT_EVENT_BUFFILE_WRITE) != (ssize_t) spool->staged_bytes)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not write to temporary file \"%s\": %m",
+					   FilePathName(spool->file)));
+	spool->staged_bytes = 0;
+}
+
+static void
+stage(topk_spool *spool, topk_bytes bytes)
 {
 	while (bytes.length > 0)
 	{
-		ssize_t written =
-			FileWrite(spool->file, (char *) bytes.data, (int) bytes.length,
-					  (off_t) spool->file_bytes, WAIT_EVENT_BUFFILE_WRITE);
+		size_t piece =
+			Min(bytes.length, spool->block_room - spool->staged_bytes);
 
-		if (written <= 0)
-			ereport(ERROR, errcode_for_file_access(),
-					errmsg("could not write to temporary file \"%s\": %m",
-						   FilePathName(spool->file)));
-		spool->file_bytes += written;
-		bytes = (topk_bytes){bytes.data + written, bytes.length - written};
+		memcpy(spool->staged + spool->staged_bytes, bytes.data, piece);
+		spool->staged_bytes += piece;
+		spool->file_bytes += piece;
+		bytes = (topk_bytes){bytes.data + piece, bytes.length - piece};
+		if (spool->staged_bytes == spool->block_room)
+			write_staged(spool);
 	}
 }
 
-static void
-read_bytes(topk_spool *spool, uint64 at, size_t bytes, uint8 *into)
+static topk_bytes
+records_of(const topk_stream *stream, const topk_chunk *chunk)
 {
-	CHECK_FOR_INTERRUPTS();
-	if (FileRead(spool->file, (char *) into, (int) bytes, (off_t) at,
-				 WAIT_EVENT_BUFFILE_READ) != (ssize_t) bytes)
-		ereport(ERROR, errcode_for_file_access(),
-				errmsg("could not read from temporary file \"%s\": %m",
-					   FilePathName(spool->file)));
-}
-
-/* Writes the link that starts a block, and makes that block the last. */
-static void
-link_block(topk_stream *stream, uint8 *link, uint64 at, size_t record_bytes)
-{
-	topk_store_64(link, stream->last_block_at);
-	topk_store_32(link + sizeof(uint64), stream->last_block_bytes);
-	stream->last_block_at = at;
-	stream->last_block_bytes = LINK_BYTES + record_bytes;
+	return (topk_bytes){chunk->records,
+						(chunk->next ? chunk->end : stream->at) -
+							chunk->records};
 }
 
 static void
-flush(topk_spool *spool)
+read_chunks(const topk_stream *stream, topk_record_taker take, void *context)
 {
-	size_t sorted_bytes = 0;
-
-	for (size_t at = 0; at < spool->used;)
-	{
-		const uint8 *run = spool->waiting + at;
-		topk_stream *stream = (topk_stream *) (uintptr_t) topk_load_64(run);
-		topk_bytes records = {run + LINK_BYTES,
-							  topk_load_32(run + sizeof(uint64))};
-
-		/* A stream's first run sets aside the room for all of them. */
-		if (stream->waiting_bytes > 0)
-		{
-			link_block(stream, spool->sorted + sorted_bytes,
-					   spool->file_bytes + sorted_bytes, stream->waiting_bytes);
-			stream->write_at = sorted_bytes + LINK_BYTES;
-			sorted_bytes += stream->last_block_bytes;
-			stream->waiting_bytes = 0;
-		}
-		topk_bytes_copy(spool->sorted + stream->write_at, records);
-		stream->write_at += records.length;
-		at += LINK_BYTES + records.length;
-	}
-	write_bytes(spool, (topk_bytes){spool->sorted, sorted_bytes});
-	spool->used = 0;
-	spool->owner = NULL;
+	for (topk_chunk *chunk = stream->first; chunk; chunk = chunk->next)
+		take(context, records_of(stream, chunk));
 }
 
-/* For a record that is larger than the buffer. */
 static void
-write_alone(topk_spool *spool, topk_stream *stream, topk_bytes head,
-			topk_bytes body)
+drop_chunks(topk_stream *stream)
 {
-	uint8 link[LINK_BYTES];
-
-	link_block(stream, link, spool->file_bytes, head.length + body.length);
-	write_bytes(spool, (topk_bytes){link, sizeof(link)});
-	write_bytes(spool, head);
-	write_bytes(spool, body);
+	stream->first = stream->last = NULL;
+	stream->at = stream->end = NULL;
 }
 
 void
-topk_spool_append(topk_spool *spool, topk_stream *stream, topk_bytes head,
-				  topk_bytes body)
+topk_stream_drain(topk_stream *stream, topk_record_taker take, void *context)
 {
-	size_t bytes = head.length + body.length;
+	Assert(!topk_stream_is_in_file(stream));
+	read_chunks(stream, take, context);
+	drop_chunks(stream);
+}
 
-	if (unlikely(spool->used + LINK_BYTES + bytes > spool->room))
+static void
+write_chunks(topk_spool *spool, topk_stream *stream)
+{
+	for (topk_chunk *chunk = stream->first; chunk;)
 	{
-		flush(spool);
-		if (LINK_BYTES + bytes > spool->room)
-		{
-			write_alone(spool, stream, head, body);
-			return;
-		}
+		place previous = {stream->last_block_at, stream->last_block_bytes};
+
+		stream->last_block_at = spool->file_bytes;
+		stage(spool, (topk_bytes){(const uint8 *) &previous, sizeof(previous)});
+		for (; chunk &&
+			   spool->file_bytes - stream->last_block_at < spool->block_room;
+			 chunk = chunk->next)
+			stage(spool, records_of(stream, chunk));
+		stream->last_block_bytes = spool->file_bytes - stream->last_block_at;
 	}
-	if (spool->owner != stream)
+	drop_chunks(stream);
+}
+
+void
+topk_spool_flush(topk_spool *spool)
+{
+	for (topk_stream *stream = spool->waiting; stream;
+		 stream = stream->next_waiting)
 	{
-		spool->owner = stream;
-		spool->last_run = spool->waiting + spool->used;
-		spool->used += LINK_BYTES;
-		topk_store_64(spool->last_run, (uintptr_t) stream);
+		if (spool->last_call && stream->first)
+			spool->last_call(stream);
+		write_chunks(spool, stream);
+		stream->is_waiting = false;
 	}
+	if (spool->staged_bytes > 0)
+		write_staged(spool);
+	empty_buffer(spool);
+}
 
-	uint8 *record = spool->waiting + spool->used;
+static topk_chunk *
+allocate_chunk(topk_spool *spool, size_t bytes)
+{
+	if (spool->used + bytes > spool->room)
+		topk_spool_flush(spool);
 
-	topk_bytes_copy_padded(record, head);
-	topk_bytes_copy_padded(record + head.length, body);
-	topk_store_32(spool->last_run + sizeof(uint64),
-				  record + bytes - spool->last_run - LINK_BYTES);
+	size_t at = spool->used;
+
 	spool->used += bytes;
-	stream->waiting_bytes += bytes;
+	if (bytes > spool->room)
+		return spool->oversize =
+				   MemoryContextAllocHuge(GetMemoryChunkContext(spool), bytes);
+	spool->most_used = Max(spool->most_used, spool->used);
+	return (topk_chunk *) (spool->buffer + at);
+}
+
+void
+topk_spool_add_chunk(topk_spool *spool, topk_stream *stream, size_t bytes)
+{
+	size_t doubled =
+		stream->last
+			? 2 * (stream->end + TOPK_COPY_PADDING - (uint8 *) stream->last)
+			: FIRST_CHUNK_BYTES;
+	size_t size = Max(Min(doubled, MOST_CHUNK_BYTES),
+					  MAXALIGN(sizeof(topk_chunk) + bytes + TOPK_COPY_PADDING));
+	topk_chunk *chunk = allocate_chunk(spool, size);
+
+	chunk->next = NULL;
+	if (stream->last)
+		*stream->last = (topk_chunk){chunk, stream->at};
+	else
+		stream->first = chunk;
+	stream->last = chunk;
+	stream->at = chunk->records;
+	stream->end = (uint8 *) chunk + size - TOPK_COPY_PADDING;
+	if (!stream->is_waiting)
+	{
+		stream->is_waiting = true;
+		stream->next_waiting = spool->waiting;
+		spool->waiting = stream;
+	}
+}
+
+static uint8 *
+load(topk_spool *spool, place where)
+{
+	uint8 *bytes = topk_host_allocate(where.bytes);
+
+	CHECK_FOR_INTERRUPTS();
+	if (FileRead(spool->file, (char *) bytes, (int) where.bytes,
+				 (off_t) where.at,
+				 WAIT_EVENT_BUFFILE_READ) != (ssize_t) where.bytes)
+		ereport(ERROR, errcode_for_file_access(),
+				errmsg("could not read from temporary file \"%s\": %m",
+					   FilePathName(spool->file)));
+	return bytes;
 }
 
 /*
@@ -179,49 +267,44 @@ topk_spool_append(topk_spool *spool, topk_stream *stream, topk_bytes head,
 static List *
 find_blocks(topk_spool *spool, const topk_stream *stream)
 {
-	block next = {stream->last_block_at, stream->last_block_bytes};
-	size_t loaded_bytes = 0;
+	place next = {stream->last_block_at, stream->last_block_bytes};
+	size_t room = spool->block_room;
 	List *blocks = NIL;
 
 	while (next.bytes > 0)
 	{
-		uint8 link_alone[LINK_BYTES];
-		bool fits = loaded_bytes + next.bytes <= spool->room;
-		uint8 *link = fits ? spool->sorted + loaded_bytes : link_alone;
+		bool fits = next.bytes <= room;
+		uint8 *start =
+			load(spool, (place){next.at, fits ? next.bytes : sizeof(place)});
+		block *found = palloc(sizeof(*found));
 
-		read_bytes(spool, next.at, fits ? next.bytes : LINK_BYTES, link);
-		next.loaded = fits ? link : NULL;
-		loaded_bytes += fits ? next.bytes : 0;
-		blocks =
-			lappend(blocks, memcpy(palloc(sizeof(next)), &next, sizeof(next)));
-		next = (block){topk_load_64(link), topk_load_32(link + sizeof(uint64))};
+		*found = (block){next, fits ? start : NULL};
+		blocks = lappend(blocks, found);
+		memcpy(&next, start, sizeof(next));
+		if (fits)
+			room -= found->place.bytes;
+		else
+			pfree(start);
 	}
 	return blocks;
 }
 
 void
 topk_spool_read(topk_spool *spool, const topk_stream *stream,
-				void (*take)(void *context, topk_bytes records), void *context)
+				topk_record_taker take, void *context)
 {
-	flush(spool);
-
 	List *blocks = find_blocks(spool, stream);
 
 	for (int i = list_length(blocks) - 1; i >= 0; i--)
 	{
 		const block *found = list_nth(blocks, i);
-		bool oversize = found->bytes > spool->room;
-		uint8 *bytes = found->loaded;
+		uint8 *bytes =
+			found->loaded ? found->loaded : load(spool, found->place);
 
-		if (!bytes)
-		{
-			bytes = oversize ? palloc(found->bytes) : spool->waiting;
-			read_bytes(spool, found->at, found->bytes, bytes);
-		}
-		take(context,
-			 (topk_bytes){bytes + LINK_BYTES, found->bytes - LINK_BYTES});
-		if (oversize)
-			pfree(bytes);
+		take(context, (topk_bytes){bytes + sizeof(place),
+								   found->place.bytes - sizeof(place)});
+		pfree(bytes);
 	}
 	list_free_deep(blocks);
+	read_chunks(stream, take, context);
 }

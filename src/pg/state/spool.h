@@ -1,10 +1,10 @@
 /*
- * A spool keeps many streams of records in one temporary file, with a fixed
- * amount of memory however many streams there are.
+ * A spool keeps many streams of records in a fixed amount of memory and one
+ * temporary file, however many streams there are.
  *
- * Records of all streams wait together in a buffer. When it is full, they are
- * sorted by stream and written out, as one block for each stream. A block
- * starts with the place of its stream's previous block.
+ * Each stream's latest records wait in chunks of a shared buffer. When that is
+ * full, they are written out in blocks, and each block starts with the place of
+ * its stream's previous one. There is no file until then.
  */
 #ifndef TOPK_PG_SPOOL_H
 #define TOPK_PG_SPOOL_H
@@ -16,25 +16,77 @@ typedef struct topk_spool topk_spool;
 /* It starts as zeros, and must not move. The fields are the spool's. */
 typedef struct topk_stream
 {
+	uint8 *at; /* the free part of its last chunk */
+	uint8 *end;
+	struct topk_chunk *first;
+	struct topk_chunk *last;
+	struct topk_stream *next_waiting;
 	uint64 last_block_at;
 	uint32 last_block_bytes;
-	uint32 waiting_bytes; /* in the buffer */
-	uint32 write_at;	  /* while the buffer is being sorted */
+	bool is_waiting;
 } topk_stream;
 
-/* The spool takes about this much memory, in the current context. */
-extern topk_spool *topk_spool_create(size_t bytes);
+/* Takes some whole records. */
+typedef void (*topk_record_taker)(void *context, topk_bytes records);
 
-/* Deletes the file. After an error, its resource owner does that. */
-extern void topk_spool_close(topk_spool *spool);
+/*
+ * The spool takes about this much memory, in the current context. Unless it is
+ * NULL, `last_call` gets each stream that is about to be written out, and may
+ * drain it instead.
+ */
+extern topk_spool *topk_spool_create(size_t bytes,
+									 void (*last_call)(topk_stream *stream));
 
-/* Appends one record, which is given in two pieces. */
-extern void topk_spool_append(topk_spool *spool, topk_stream *stream,
-							  topk_bytes head, topk_bytes body);
+/* Forgets all streams, and deletes the file. After an error, its resource owner
+ * does that. */
+extern void topk_spool_clear(topk_spool *spool);
 
-/* Passes a stream's records to a function, in order, several at a time. */
+/* Writes out all records that wait. */
+extern void topk_spool_flush(topk_spool *spool);
+
+/*
+ * Passes a stream's records to a function, in order. That may append to other
+ * streams only if the spool has been flushed since this one last grew.
+ */
 extern void topk_spool_read(topk_spool *spool, const topk_stream *stream,
-							void (*take)(void *context, topk_bytes records),
-							void *context);
+							topk_record_taker take, void *context);
+
+/* The same for a stream that has nothing in the file. It is then empty. */
+extern void topk_stream_drain(topk_stream *stream, topk_record_taker take,
+							  void *context);
+
+extern uint64 topk_spool_file_bytes(const topk_spool *spool);
+
+/* The part of its memory that it has never touched. */
+extern size_t topk_spool_unused_bytes(const topk_spool *spool);
+
+/* The slow half of topk_spool_append(). */
+extern void topk_spool_add_chunk(topk_spool *spool, topk_stream *stream,
+								 size_t bytes);
+
+/*
+ * Returns room for a record, with TOPK_COPY_PADDING to spare. If all records
+ * have lengths that are multiples of 8, they are all aligned.
+ */
+TOPK_INLINE uint8 *
+topk_spool_append(topk_spool *spool, topk_stream *stream, size_t bytes)
+{
+	if (unlikely(bytes > (uintptr_t) stream->end - (uintptr_t) stream->at))
+		topk_spool_add_chunk(spool, stream, bytes);
+	stream->at += bytes;
+	return stream->at - bytes;
+}
+
+static inline bool
+topk_stream_is_in_file(const topk_stream *stream)
+{
+	return stream->last_block_bytes > 0;
+}
+
+static inline bool
+topk_stream_is_empty(const topk_stream *stream)
+{
+	return !stream->first && !topk_stream_is_in_file(stream);
+}
 
 #endif

@@ -62,9 +62,11 @@ topk_state_for_partial(topk_state *state, const topk_partial *partial)
 }
 
 static void
-add_to_backlog(void *account, topk_bytes key, uint64_t weight)
+add_to_backlog(void *context, topk_bytes key, uint64_t weight)
 {
-	topk_backlog_add_row(account, key, weight);
+	topk_account *account = context;
+
+	topk_backlog_add_row(account->spool, &account->backlog, key, weight);
 }
 
 /* Returns false if the input has to go to the backlog instead. */
@@ -90,7 +92,7 @@ topk_state_add_slowly(topk_state *state, topk_bytes key, uint64 weight)
 	if (may_grow(state, key.length))
 		topk_check(topk_builder_add(&state->builder, key, weight));
 	else
-		topk_backlog_add_row(state->account, key, weight);
+		add_to_backlog(state->account, key, weight);
 }
 
 void
@@ -143,7 +145,8 @@ topk_state_merge(topk_state *state, const topk_partial *partial)
 	if (may_grow(state, partial->frame.length))
 		topk_check(topk_builder_merge(&state->builder, &partial->view));
 	else
-		topk_backlog_add_frame(state->account, partial->frame);
+		topk_backlog_add(state->account->spool, &state->account->backlog,
+						 TOPK_RECORD_FRAME, partial->frame, 0);
 }
 
 static Datum
@@ -174,7 +177,8 @@ finish(topk_state *state, bool partial)
 	if (!topk_is_spilled(state->account))
 		return write_result(state, &state->builder, partial);
 	topk_builder_copy(&copy, &state->builder);
-	topk_backlog_replay(state->account, &copy);
+	topk_spool_read(state->account->spool, &state->account->backlog,
+					topk_backlog_replay, &copy);
 
 	Datum result = write_result(state, &copy, partial);
 
