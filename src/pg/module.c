@@ -6,6 +6,7 @@
 #include "utils/memutils.h"
 
 #include "pg/functions/aggregates.h"
+#include "pg/planner/calls.h"
 #include "pg/planner/hook.h"
 #include "pg/varlena.h"
 

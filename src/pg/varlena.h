@@ -1,4 +1,4 @@
-/* Between varlena datums and the core's byte strings. */
+/* Between datums and the core's byte strings. */
 #ifndef TOPK_PG_VARLENA_H
 #define TOPK_PG_VARLENA_H
 
@@ -7,6 +7,15 @@
 
 #include "pg/versions.h"
 #include "sketch/base/bytes.h"
+
+/* The bits of a datum above its type's length can be anything. */
+TOPK_INLINE int64
+topk_widen(Datum integer, int length)
+{
+	int unused_bits = 64 - 8 * length;
+
+	return (int64) ((uint64) integer << unused_bits) >> unused_bits;
+}
 
 TOPK_INLINE bool
 topk_is_toasted(Datum datum)

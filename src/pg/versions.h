@@ -19,11 +19,15 @@
 
 #define TOPK_CHECK_EXECUTE(function, role)                                     \
 	object_aclcheck(ProcedureRelationId, function, role, ACL_EXECUTE)
+#define TOPK_DECODE_ABBREVIATION(name, type, offset, zone)                     \
+	DecodeTimezoneAbbrev(0, name, type, offset, zone, &(DateTimeErrorExtra){0})
 #define TOPK_GROUP_CLAUSE(root) ((root)->processed_groupClause)
 #define TOPK_TUPLES_RETURNED(statistics) ((statistics)->counts.tuples_returned)
 #else
 #define TOPK_CHECK_EXECUTE(function, role)                                     \
 	pg_proc_aclcheck(function, role, ACL_EXECUTE)
+#define TOPK_DECODE_ABBREVIATION(name, type, offset, zone)                     \
+	(*(type) = DecodeTimezoneAbbrev(0, name, offset, zone))
 #define TOPK_GROUP_CLAUSE(root) ((root)->parse->groupClause)
 #define TOPK_TUPLES_RETURNED(statistics)                                       \
 	((statistics)->t_counts.t_tuples_returned)
@@ -35,9 +39,17 @@
 #endif
 
 #if PG_VERSION_NUM >= 180000
+#include "commands/explain_format.h"
+#include "commands/explain_state.h"
+
+#define TOPK_COST_SORT(path, root, keys, ...)                                  \
+	cost_sort(path, root, keys, (path)->disabled_nodes, __VA_ARGS__)
+#define TOPK_DISABLED_NODES(path) ((path)->disabled_nodes)
 #define TOPK_COPY_DISABLED_NODES(to, from)                                     \
 	((to)->disabled_nodes = (from)->disabled_nodes)
 #else
+#define TOPK_COST_SORT(...) cost_sort(__VA_ARGS__)
+#define TOPK_DISABLED_NODES(path) 0
 #define TOPK_COPY_DISABLED_NODES(to, from) ((void) 0)
 #endif
 

@@ -93,6 +93,20 @@ topk_builder_copy(topk_builder *to, const topk_builder *from)
 }
 
 size_t
+topk_builder_save(const topk_builder *builder, uint8_t *image)
+{
+	TOPK_ASSERT(!builder->batch);
+	return topk_tally_save(&builder->tally, image);
+}
+
+void
+topk_builder_restore(topk_builder *builder, const uint8_t *image)
+{
+	topk_tally_restore(&builder->tally, image);
+	builder->batch = NULL;
+}
+
+size_t
 topk_builder_bytes(const topk_builder *builder)
 {
 	return topk_tally_bytes(&builder->tally) +

@@ -47,6 +47,13 @@ extern void topk_builder_hand_back(topk_builder *builder, topk_row_taker take,
 /* Copies a paused builder. Given the same input, both give the same bytes. */
 extern void topk_builder_copy(topk_builder *to, const topk_builder *from);
 
+/*
+ * Writes an image of a paused builder, unless `image` is NULL, and returns its
+ * size. It is good only in this process. Restoring it makes a copy.
+ */
+extern size_t topk_builder_save(const topk_builder *builder, uint8_t *image);
+extern void topk_builder_restore(topk_builder *builder, const uint8_t *image);
+
 /* The memory that it has allocated. One more row can about double that. */
 extern size_t topk_builder_bytes(const topk_builder *builder);
 

@@ -26,10 +26,13 @@ SELECT pg_stat_file('/proc/self/status', true) IS DISTINCT FROM NULL AS has_peak
     ('topk_agg(i) FROM documents WHERE body LIKE $$y%$$', 'and what a condition detoasts'),
     ('topk_agg(i) FROM documents WHERE md5(body) > $$0$$', 'also through the executor'),
     ('topk_agg(i) FROM documents WHERE tags && (SELECT array_agg(j) FROM generate_series(1, 100000) j)', 'and its scratch memory'),
+    ('topk_agg(i) FROM documents GROUP BY body', 'and groups that are detoasted'),
+    ('topk_agg(i) FROM documents GROUP BY body || 1', 'or computed'),
+    ('topk_agg(i) FROM documents WHERE body IN ($$a$$, $$b$$) OR body = $$c$$', 'and what is compared'),
     ('topk_agg(body || i, 1) FROM documents', 'a table of long keys stays near its 10 n')
   ) t (query, description);
 \else
-  SELECT skip('this system does not show peak memory', 6);
+  SELECT skip('this system does not show peak memory', 9);
 \endif
 
 CREATE TABLE hits AS SELECT i % 2 AS site, md5(i::text) AS url FROM generate_series(1, 3000) i;

@@ -1,7 +1,8 @@
--- Hashed groups that outgrow work_mem. Spilling must change no byte.
+-- Groups that outgrow work_mem under an ordinary Aggregate. Spilling must change no byte.
 \ir begin.psql
 
 SET enable_sort = off;
+SET topk.enable_page_scan = off;
 
 -- A few groups of one row come first, and then busy ones, interleaved.
 CREATE TABLE hits AS

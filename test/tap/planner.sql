@@ -13,6 +13,7 @@ ANALYZE hits;
 CREATE FUNCTION groups_expected(query text) RETURNS int RETURN substring(plan_of(query) FROM 'rows=(\d+)')::int;
 
 SET max_parallel_workers_per_gather = 0;
+SET topk.enable_page_scan = off;
 SELECT matches(plan_of(query), '^HashAggregate', bucket),
        ok(groups_expected(query) BETWEEN groups * 0.9 AND groups + 3100 * (1 + 2 * (bucket ~ 'site')::int), 'with about the right number of groups')
 FROM (VALUES ($$date_trunc('hour', at)$$, 84), ($$date_trunc('DAYS', local)$$, 4), ('at::date', 4), ('local::date, site', 12),
@@ -35,14 +36,29 @@ SELECT matches(plan_of('(ANALYZE) SELECT topk_agg(url) FROM hits GROUP BY url'),
                'a thousand groups are hashed in one pass');
 SELECT matches(plan_of('SELECT topk_agg(url) FROM hits GROUP BY at'), '^GroupAggregate', 'and very many are sorted');
 
+RESET topk.enable_page_scan;
+SELECT matches(plan_of('SELECT topk_agg(url), sum(site) FROM hits GROUP BY ' || bucket), '^Custom Scan \(TopkPageScan', 'the page scan takes ' || bucket)
+FROM unnest(ARRAY['at', 'url', 'at::date, site', 'floor(extract(epoch FROM at) / 3600)', $$to_char(at, 'YYYY-MM')$$, 'extract(dow FROM at)']) bucket;
+SELECT doesnt_match(plan_of('SELECT topk_agg(url) FROM hits GROUP BY site'), 'TopkPageScan', 'but not with hashing turned off')
+FROM set_config('enable_hashagg', 'off', true);
+RESET enable_hashagg;
+
+CREATE INDEX ON hits (local);
+SELECT matches(plan_of($$SELECT topk_agg(url) FROM hits WHERE local > '2028-01-01' GROUP BY site $$ || sorting), 'TopkPageScan.*Index Scan',
+               'rows that the statistics do not know of get it too')
+FROM unnest('{"",ORDER BY site}'::text[]) sorting;
+
 DELETE FROM hits WHERE url = 'stray';
 ANALYZE hits;
+-- As if the table were ten times as large.
+SET parallel_setup_cost = 100;
 SET max_parallel_workers_per_gather = 2;
 \set rollup 'SELECT date_trunc(''hour'', at), topk_total(topk_agg(url)), count(*) FROM hits GROUP BY 1 HAVING min(site) = 0'
 SELECT is(groups_expected($$SELECT topk_agg(url) FROM hits GROUP BY date_trunc('hour', at)$$), 85, 'a tidy column gets a close estimate');
-SELECT matches(plan_of(:'rollup'), 'Gather.*Partial HashAggregate', 'a big table gets workers');
+SELECT matches(plan_of('SELECT topk_agg(url) FROM hits GROUP BY site'), 'Gather.*TopkPageScan', 'a few big groups get workers');
+SELECT matches(plan_of(:'rollup'), '^Custom Scan', 'and small ones do not, as the leader would merge most keys again');
 SELECT is(answer_of(:'rollup'), answer_of($$SELECT date_trunc('hour', at), count(url) a, count(*) FROM hits GROUP BY 1 HAVING min(site) = 0$$),
-          'and the right groups');
-SELECT matches(plan_of('SELECT topk_agg(url) FROM hits'), 'Gather.*TopkPageScan', 'without GROUP BY too');
+          'the groups are right');
+SELECT matches(plan_of('SELECT topk_agg(url) FROM hits'), 'Gather.*TopkPageScan', 'a whole table gets workers');
 
 \ir end.psql

@@ -1,110 +1,6 @@
--- The page scan against its oracle: a serial build has the same bytes with the scan on and off.
+-- The page scan in each kind of query, and under each rule that a scan has to keep.
 \ir begin.psql
-
-CREATE FUNCTION ordinary(query text) RETURNS text SET topk.enable_page_scan = off RETURN answer_of(query);
-
-CREATE FUNCTION fault(query text) RETURNS text
-RETURN CASE WHEN plan_of(query) !~ 'TopkPageScan' THEN 'no page scan: ' || query
-            WHEN answer_of(query) <> ordinary(query) THEN 'differs: ' || query END;
-
-CREATE FUNCTION one_of(VARIADIC choices text[]) RETURNS text VOLATILE RETURN choices[1 + floor(random() * cardinality(choices))];
-
-CREATE DOMAIN label AS varchar(9000) CHECK (VALUE <> 'never');
-CREATE FUNCTION noise(seed int, bytes int) RETURNS text IMMUTABLE
-RETURN (SELECT string_agg(md5(seed || ' ' || i), '') FROM generate_series(1, bytes / 32) i);
-
--- Every alignment and length. The texts are short, long, compressed and out of line.
-CREATE TABLE column_types (type, value) AS VALUES
-  ('boolean', '# % 2 = 0'), ('"char"', 'chr(65 + # % 9)'), ('smallint', '# - 20'), ('integer', '# * -7'), ('bigint', '# * 4000000007'),
-  ('oid', '4294967295 - #'), ('float8', '(# - 3) / 7.0'), ('numeric', '# / 8.0'), ('uuid', 'md5(#::text)'), ('name', '#::text'),
-  ('macaddr', 'left(md5(#::text), 12)'), ('timetz', $$time '1:00' + # * interval '1 s'$$), ('interval', $$# * interval '5 h'$$),
-  ('date', $$date '2027-01-01' + #$$), ('inet', $$inet '10.0.0.0' + #$$), ('char(5)', '#::text'), ('bigint[]', 'ARRAY[#]'),
-  ('float8[]', 'array_fill(#, ARRAY[# % 30])'), ('varchar', '#::text'), ('label', $$repeat('l', # % 200)$$), ('text', '#::text'),
-  ('bytea', $$repeat('b', # % 140)$$),
-  ('text', $$CASE # % 17 WHEN 3 THEN repeat(#::text, 3000) WHEN 5 THEN noise(#, 3000) ELSE repeat('t', # % 150) END$$);
-
-CREATE TABLE shape (name text, type text, value text, null_share float8);
-
-CREATE PROCEDURE add_column(name text, with_default boolean) LANGUAGE plpgsql AS $$
-DECLARE
-  chosen column_types := (SELECT t FROM column_types t ORDER BY random() LIMIT 1);
-BEGIN
-  INSERT INTO shape VALUES (name, chosen.type, chosen.value, one_of('0', '0', '0.01', '0.4', '1')::float8);
-  EXECUTE format('ALTER TABLE t ADD %I %s %s', name, chosen.type,
-                 CASE WHEN with_default THEN format('DEFAULT (%s)::%s', replace(chosen.value, '#', '7'), chosen.type) END);
-END $$;
-
-CREATE PROCEDURE add_rows(rows int) LANGUAGE plpgsql AS $$
-BEGIN
-  EXECUTE (SELECT format('INSERT INTO t (part, weight, %s) SELECT r %% 3, nullif(r %% 11, 1), %s
-                          FROM (SELECT floor(400 ^ random())::int FROM generate_series(1, %s)) g (r)', string_agg(name, ', '),
-                         string_agg(format('CASE WHEN random() >= %s THEN (%s)::%s END', null_share, replace(value, '#', 'r'), type), ', '), rows)
-           FROM shape);
-END $$;
-
--- Its columns are in another order than the parent's, after one that was dropped.
-CREATE PROCEDURE add_partition(part int) LANGUAGE plpgsql AS $$
-BEGIN
-  EXECUTE (SELECT format('CREATE TABLE t_%1$s (gone bigint, %2$s); ALTER TABLE t_%1$s DROP gone;
-                          ALTER TABLE t ATTACH PARTITION t_%1$s FOR VALUES IN (%1$s)', part,
-                         string_agg(format('%I %s', attname, format_type(atttypid, atttypmod)), ', ' ORDER BY random()))
-           FROM pg_attribute WHERE attrelid = 't'::regclass AND attnum > 0);
-END $$;
-
-CREATE PROCEDURE make_table(partitioned boolean) LANGUAGE plpgsql AS $$
-BEGIN
-  DROP TABLE IF EXISTS t;
-  TRUNCATE shape;
-  EXECUTE 'CREATE TABLE t (part int, weight int)' || CASE WHEN partitioned THEN ' PARTITION BY LIST (part)' ELSE '' END;
-  FOR i IN 1..2 + floor(20 ^ random()) LOOP
-    CALL add_column('c' || i, false);
-  END LOOP;
-  FOR part IN 0..CASE WHEN partitioned THEN 2 ELSE -1 END LOOP
-    CALL add_partition(part);
-  END LOOP;
-  CALL add_rows(400);
-  ALTER TABLE t DROP c1;
-  DELETE FROM shape WHERE name = 'c1';
-  CALL add_column('added', false);
-  CALL add_column('defaulted', true);
-  CALL add_rows(300);
-  DELETE FROM t WHERE random() < 0.1;
-  UPDATE t SET weight = weight + 1 WHERE random() < 0.2;
-  BEGIN
-    CALL add_rows(100);
-    RAISE division_by_zero;
-  EXCEPTION WHEN division_by_zero THEN
-  END;
-END $$;
-
-CREATE FUNCTION a_condition() RETURNS text VOLATILE
-RETURN (SELECT format(one_of('%1$s IS NULL', '%1$s IS NOT NULL', '%1$s > %2$s', '%2$s <> %1$s', '%1$s <= (SELECT %2$s)',
-                             'weight < 7', 'part IN (0, 2)', 'weight %% 2 = 0', '%1$s = %2$s OR part = 1', 'weight > (SELECT NULL::int)',
-                             'weight IN (SELECT i FROM generate_series(2, 9) i) IS TRUE', $$current_user <> '' AND part > 0$$,
-                             CASE type WHEN 'boolean' THEN one_of('%1$s', 'NOT %1$s') ELSE 'weight > 0' END),
-                      name, format('(%s)::%s', replace(value, '#', '3'), type))
-        FROM shape ORDER BY random() LIMIT 1);
-
-CREATE FUNCTION a_call() RETURNS text VOLATILE
-RETURN (SELECT format(one_of('topk_agg(%s)', 'topk_agg(%s, 1)', 'topk_agg(%s, 0.1)', 'topk_agg(%s, 0.1, weight)', 'topk_agg(%s, 2, 3)',
-                             'topk_space_saving_agg(%s, 7, weight + 1)', 'topk_space_saving_agg(%s, (SELECT 5))'),
-                      format(one_of('%s', '%s', '%s', '%s', '%s::text', 'ROW(%s, part)', 'ctid', 'tableoid'), name))
-        FROM shape ORDER BY random() LIMIT 1);
-
-CREATE FUNCTION a_query() RETURNS text VOLATILE
-RETURN format('SELECT %s AS a, %s FILTER (WHERE %s) AS b, count(*) %s AS c FROM t %s', a_call(), a_call(), a_condition(),
-              one_of('', format('FILTER (WHERE %s)', a_condition())),
-              one_of('', 'WHERE ' || a_condition(), format('WHERE (%s) AND (%s)', a_condition(), a_condition())));
-
-CREATE FUNCTION run_round(partitioned boolean) RETURNS text LANGUAGE plpgsql AS $$
-BEGIN
-  CALL make_table(partitioned);
-  RETURN (SELECT string_agg(fault(query), E'\n') FROM (
-    SELECT a_query() FROM generate_series(1, 8)
-    UNION ALL SELECT format('SELECT %s FROM t', string_agg(format('topk_agg(%1$s, 0.05) AS %1$s', name), ', ')) FROM shape) t (query));
-END $$;
-
-SELECT is(run_round(round % 2 = 0), NULL, 'random table ' || round) FROM generate_series(1, 30) round;
+\ir oracle.psql
 
 CREATE TABLE hits (id int, day int, url text) PARTITION BY LIST (day);
 SELECT format('CREATE TABLE hits_%1$s PARTITION OF hits FOR VALUES IN (%1$s)', day) FROM generate_series(0, 2) day \gexec
@@ -112,6 +8,9 @@ INSERT INTO hits SELECT i, i % 3, skewed_key(1e9) FROM generate_series(1, 15000)
 CREATE TABLE parent AS SELECT * FROM hits_0;
 CREATE TABLE child (extra int) INHERITS (parent);
 INSERT INTO child SELECT * FROM hits_1;
+CREATE EXTENSION citext;
+CREATE TABLE named (id int PRIMARY KEY, name text, mail citext);
+INSERT INTO named SELECT i, 'name ' || i % 7, (ARRAY['a', 'A', 'b'])[1 + i % 3] FROM generate_series(1, 50) i;
 ANALYZE hits;
 
 SELECT is(fault(query), NULL, description) FROM (VALUES
@@ -129,8 +28,49 @@ SELECT is(fault(query), NULL, description) FROM (VALUES
   ('SELECT topk_agg(url) FROM hits WHERE id < 0 AND id > 1 / (SELECT 0)', 'a constant that no row needs'),
   ('SELECT (SELECT topk_agg(url, n) FROM hits WHERE day = n % 3 AND id > n) FROM generate_series(1, 5) n', 'rescans'),
   ('SELECT (SELECT topk_agg(url, n) FROM hits_0) FROM generate_series(1, 3) n', 'rescans that change only an argument'),
+  ('SELECT topk_agg(url), count(*) FROM hits WHERE id < 0 GROUP BY day', 'no rows give no groups'),
+  ('SELECT day, topk_agg(url) FROM hits WHERE day = 1 AND id < 0 GROUP BY day', 'even if the key is a constant'),
+  ('SELECT day, topk_agg(url) FROM hits WHERE day = 1 GROUP BY day', 'which is still shown'),
+  ('SELECT day, topk_agg(url) FILTER (WHERE id < 0), sum(id) FILTER (WHERE id < 0) FROM hits GROUP BY day', 'a group that every FILTER drops'),
+  ('SELECT topk_agg(url) FROM hits WHERE id <> 7 GROUP BY 100 / (id - 7)', 'WHERE before the key'),
+  ('SELECT topk_agg(url) FROM hits WHERE (SELECT false) GROUP BY 1 / (id - id)', 'a clause with no column'),
+  ('SELECT id % 5 AS g, topk_agg(url) FROM parent GROUP BY 1', 'a computed key over inheritance'),
+  ('SELECT day + 1 AS g, topk_agg(url) FROM (TABLE hits_0 UNION ALL SELECT 5, id % 4, upper(url) FROM hits_1) t GROUP BY 1', 'and over UNION ALL'),
+  ('SELECT id % 5 AS g, topk_agg(id % 5) FROM hits GROUP BY 1', 'an argument that is also a key'),
+  ('SELECT name, topk_agg(id) FROM named GROUP BY id', 'a column that depends on the primary key'),
+  ('SELECT mail, topk_agg(id) FROM named GROUP BY mail', 'citext as a group'),
+  ('SELECT ARRAY[name] AS g, topk_agg(id) FROM named GROUP BY 1', 'an array as a group'),
+  ('SELECT topk_agg(url) FROM hits GROUP BY (SELECT max(i) FROM generate_series(0, day) i)', 'a subquery as a group'),
+  ('SELECT s FROM generate_series(1, 3) n, LATERAL (SELECT topk_agg(url) s FROM hits WHERE id NOT IN (SELECT generate_series(1, 100 * n)) GROUP BY id % n) l',
+   'rescans of groups, with a hashed subquery'),
+  ('SELECT (SELECT topk_agg(url) FROM hits_0 WHERE id > n GROUP BY day LIMIT 1) FROM generate_series(1, 3) n', 'a rescan before the last group'),
+  ('SELECT topk_agg(url), stddev(id), bool_or(id > 9) FROM hits GROUP BY day', 'other measures'),
   ('SELECT topk_agg(url) FROM hits WHERE id <= (SELECT topk_size(topk_agg(id, 5)) FROM hits)', 'one scan inside another')
 ) t (query, description);
+
+SELECT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i') AS has_icu \gset
+\if :has_icu
+  CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+  SELECT is(fault(query), NULL, 'a nondeterministic collation') FROM unnest(ARRAY[
+    'SELECT topk_agg(id) FROM named GROUP BY mail::text COLLATE caseless',
+    $$SELECT topk_agg(id) FROM named WHERE mail::text COLLATE caseless IN ('A', 'c')$$]) query;
+\else
+  SELECT skip('this server has no ICU', 2);
+\endif
+
+SET enable_partitionwise_aggregate = on;
+SELECT is(fault('SELECT day, topk_agg(url), sum(id) FROM hits GROUP BY day'), NULL, 'partitionwise, by the partition key');
+SELECT matches(plan_of('SELECT topk_agg(url) FROM hits ' || groups), '^Custom Scan \(TopkPageScan', 'and otherwise')
+FROM unnest('{"", GROUP BY id % 2}'::text[]) groups;
+RESET enable_partitionwise_aggregate;
+
+CREATE MATERIALIZED VIEW by_day AS SELECT day, topk_agg(url) AS urls FROM hits GROUP BY day;
+REFRESH MATERIALIZED VIEW by_day;
+SELECT is(answer_of('TABLE by_day'), ordinary('SELECT day, topk_agg(url) FROM hits GROUP BY day'), 'a materialized view');
+CREATE TABLE loaded (LIKE by_day);
+SELECT matches(plan_of('(ANALYZE) INSERT INTO loaded SELECT day, topk_agg(url) FROM hits GROUP BY day'),
+               'TopkPageScan.*Group Key: hits.day.*Groups: 3\s+Passes: 1\s+Peak Memory Usage: [1-9]\d+ kB\s+Disk Usage: 0 kB', 'INSERT, and its EXPLAIN');
+SELECT is(answer_of('TABLE loaded'), answer_of('TABLE by_day'), 'and its rows');
 
 SET plan_cache_mode = force_generic_plan;
 PREPARE generic AS SELECT topk_agg(url, $2) AS s FROM hits WHERE day = $1;
@@ -153,10 +93,10 @@ SELECT pg_stat_get_xact_tuples_returned('hits_0'::regclass) AS returned, topk_to
 SELECT is(topk_total(topk_agg(url)), pg_stat_get_xact_tuples_returned('hits_0'::regclass) - :returned, 'the statistics count every row')
 FROM hits_0;
 
-CREATE INDEX ON hits (id);
 SELECT doesnt_match(plan_of('SELECT ' || query), 'TopkPageScan', query) FROM unnest(ARRAY[
-  'count(*) FROM hits', 'topk_agg(url), max(id) FROM hits', 'topk_agg(DISTINCT url) FROM hits', 'topk_agg(url ORDER BY id) FROM hits',
-  'topk_agg(url) FROM hits GROUP BY day', 'topk_agg(url) FROM hits GROUP BY ROLLUP (day)', 'topk_agg(url) FROM hits WHERE id = 5',
+  'count(*) FROM hits', 'topk_agg(url), max(url) FROM hits', 'topk_agg(url), array_agg(id) FROM hits',
+  'topk_agg(url, day + 1) FROM hits GROUP BY day', 'topk_agg(url) FROM hits GROUP BY random() < 0.5', 'topk_agg(DISTINCT url) FROM hits', 'topk_agg(url ORDER BY id) FROM hits',
+  'sum(id) FROM hits GROUP BY day', 'topk_agg(url) FROM hits GROUP BY ROLLUP (day)', 'topk_agg(url) FROM hits GROUP BY id::money',
   'topk_agg(url) FROM hits TABLESAMPLE SYSTEM (50)', 'topk_agg(i) FROM generate_series(1, 9) i',
   'topk_agg(a.url) FROM hits a JOIN hits b USING (id)', 'topk_union_agg(unused) FROM builds']) query;
 
@@ -183,14 +123,33 @@ SELECT is(topk_total(topk_agg(url)), 14::bigint, 'row security holds') FROM hits
 SELECT matches(plan_of('SELECT topk_agg(url) FROM hits'), 'TopkPageScan', 'under the page scan');
 SELECT refuses('topk_agg(id) FROM hits', '42501');
 RESET ROLE;
+CREATE FUNCTION peek(url text) RETURNS boolean COST 0.001 LANGUAGE plpgsql AS 'BEGIN RAISE division_by_zero; END';
+ALTER POLICY few ON hits USING (nullif(id, id) > random());
+SET ROLE topk_reader;
+SELECT lives_ok('SELECT topk_agg(url) FROM hits WHERE peek(url)', 'a function sees no row for which the policy is NULL');
+RESET ROLE;
+REVOKE EXECUTE ON FUNCTION length(text), max(int) FROM PUBLIC;
+SET ROLE topk_reader;
+SELECT refuses(query, '42501') FROM unnest(ARRAY[
+  'topk_agg(length(url)) FROM hits', 'topk_agg(url) FROM hits GROUP BY length(url)', 'topk_agg(url), max(day) FROM hits']) query;
+RESET ROLE;
 REVOKE EXECUTE ON FUNCTION topk_agg(text) FROM PUBLIC;
 SET ROLE topk_reader;
 SELECT refuses('topk_agg(url) FROM hits', '42501');
 RESET ROLE;
 
 CALL use_workers(2);
+SET cpu_operator_cost = 0.1;
 SELECT matches(plan_of(query), 'Gather.*TopkPageScan.*Parallel Append', 'partitions in parallel'),
        keeps_promises(result_of(query), 'SELECT url, count(*) FROM hits WHERE id % 5 > 0 GROUP BY 1', 'keep the promises')
 FROM format('SELECT topk_agg(url, 5) FROM hits WHERE id %% 5 > 0') query \g (fieldsep='\n')
+
+-- These sketches are exact, so workers change no byte.
+CREATE TABLE measured AS SELECT id % 7 AS g, id::smallint AS s, id AS i, id::bigint AS b, id / 4.0 AS n, id::float8 AS f, id * interval '1 h' AS span FROM hits;
+SELECT is(fault(format('SELECT topk_agg(i %% 50), count(i), sum(%1$s), avg(%1$s), min(%1$s), max(%1$s) FILTER (WHERE g = 1) FROM measured %2$s', name, groups),
+                'Gather.*TopkPageScan'), NULL, format('measures of %s in parallel %s', name, groups))
+FROM unnest('{s,i,b,n,f,span}'::text[]) name, unnest('{"", GROUP BY i > 9}'::text[]) groups;
+SELECT matches(plan_of('(ANALYZE) SELECT topk_agg(url) FROM hits'), 'Groups: [1-3]\s+Passes: 1', 'EXPLAIN shows what the workers did')
+FROM set_config('parallel_leader_participation', 'off', true);
 
 \ir end.psql

@@ -114,11 +114,7 @@ topk_counted_key(topk_codec *codec, Datum datum, topk_word *word)
 		return topk_varlena_bytes(datum);
 	if (codec->layout == TOPK_LAYOUT_INTEGER)
 	{
-		/* The bits of a datum above its type's length can be anything. */
-		int unused_bits = 64 - 8 * codec->length;
-
-		topk_store_64(word->bytes,
-					  (int64) ((uint64) datum << unused_bits) >> unused_bits);
+		topk_store_64(word->bytes, topk_widen(datum, codec->length));
 		return (topk_bytes){word->bytes, sizeof(word->bytes)};
 	}
 	if (codec->layout == TOPK_LAYOUT_FIXED)

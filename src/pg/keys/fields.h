@@ -73,4 +73,15 @@ topk_row_tuple(Datum row)
  */
 extern TupleDesc topk_row_of_texts(int fields);
 
+/* The start of a row's codec, for a caller that has the fields but no row. */
+typedef struct topk_row_fields
+{
+	topk_codec codec;
+	StringInfoData counted;
+	topk_codec **codecs; /* one for each column that is not dropped */
+} topk_row_fields;
+
+/* Tells the codec of an anonymous row what its fields are. */
+extern void topk_learn_fields(topk_codec *codec, TupleDesc blessed);
+
 #endif

@@ -14,15 +14,13 @@
 
 typedef struct row_codec
 {
-	topk_codec codec;
-	StringInfoData counted;
+	topk_row_fields fields;
 	TupleDesc columns;	   /* NULL until an anonymous row has been seen */
 	TypeCacheEntry *named; /* of a named type, to notice when it is altered */
 	uint64 version;
 	Datum *values; /* one for each column, dropped ones too */
 	bool *nulls;
 	int field_count;
-	topk_codec **fields; /* one for each column that is not dropped */
 	TupleDesc as_texts;
 	FmgrInfo output;
 } row_codec;
@@ -68,7 +66,7 @@ require_same_fields(const row_codec *row, TupleDesc columns)
 			continue;
 		topk_check_collation(column->attcollation);
 		if (field == row->field_count ||
-			getBaseType(column->atttypid) != row->fields[field++]->type)
+			getBaseType(column->atttypid) != row->fields.codecs[field++]->type)
 			refuse_other_shape();
 	}
 	if (field < row->field_count)
@@ -78,13 +76,13 @@ require_same_fields(const row_codec *row, TupleDesc columns)
 static void
 create_fields(row_codec *row, TupleDesc columns)
 {
-	row->fields = palloc(columns->natts * sizeof(topk_codec *));
+	row->fields.codecs = palloc(columns->natts * sizeof(topk_codec *));
 	for (int i = 0; i < columns->natts; i++)
 	{
 		Form_pg_attribute column = TupleDescAttr(columns, i);
 
 		if (!column->attisdropped)
-			row->fields[row->field_count++] =
+			row->fields.codecs[row->field_count++] =
 				topk_codec_create(column->atttypid, column->attcollation);
 	}
 	row->as_texts = topk_row_of_texts(row->field_count);
@@ -121,6 +119,12 @@ learn_columns(row_codec *row, Oid type, int32 typmod)
 	MemoryContextSwitchTo(previous);
 }
 
+void
+topk_learn_fields(topk_codec *codec, TupleDesc blessed)
+{
+	learn_columns((row_codec *) codec, RECORDOID, blessed->tdtypmod);
+}
+
 static bool
 knows_columns(const row_codec *row, Oid type, int32 typmod)
 {
@@ -143,15 +147,16 @@ count_row(topk_codec *codec, Datum datum)
 	heap_deform_tuple(&tuple, row->named ? row->named->tupDesc : row->columns,
 					  row->values, row->nulls);
 
-	topk_codec **field = row->fields;
+	topk_codec **field = row->fields.codecs;
 	bool all_live = row->field_count == row->columns->natts;
 
-	row->counted.len = 0;
+	row->fields.counted.len = 0;
 	for (int i = 0; i < row->columns->natts; i++)
 		if (all_live || !TupleDescAttr(row->columns, i)->attisdropped)
-			topk_append_field(&row->counted, *field++, row->values[i],
+			topk_append_field(&row->fields.counted, *field++, row->values[i],
 							  row->nulls[i]);
-	return (topk_bytes){(const uint8 *) row->counted.data, row->counted.len};
+	return (topk_bytes){(const uint8 *) row->fields.counted.data,
+						row->fields.counted.len};
 }
 
 static char *
@@ -160,8 +165,8 @@ print_row(topk_codec *codec, topk_bytes counted)
 	row_codec *row = (row_codec *) codec;
 
 	for (int i = 0; i < row->field_count; i++)
-		row->values[i] =
-			topk_print_field(&counted.data, row->fields[i], &row->nulls[i]);
+		row->values[i] = topk_print_field(&counted.data, row->fields.codecs[i],
+										  &row->nulls[i]);
 	return OutputFunctionCall(&row->output,
 							  HeapTupleGetDatum(heap_form_tuple(
 								  row->as_texts, row->values, row->nulls)));
@@ -183,7 +188,7 @@ describe_row(const topk_codec *codec, StringInfo kind)
 	{
 		if (i > 0)
 			appendStringInfoChar(kind, ',');
-		row->fields[i]->describe(row->fields[i], kind);
+		row->fields.codecs[i]->describe(row->fields.codecs[i], kind);
 	}
 	appendStringInfoChar(kind, ')');
 }
@@ -194,15 +199,15 @@ topk_row_codec(Oid type)
 	row_codec *row = palloc0(sizeof(*row));
 
 	/* The fields of an anonymous row are not known yet, so pin everything. */
-	row->codec = (topk_codec){.layout = TOPK_LAYOUT_COMPUTED,
-							  .settings = TOPK_ALL_SETTINGS,
-							  .type = type,
-							  .count = count_row,
-							  .print = print_row,
-							  .describe = describe_row};
-	initStringInfo(&row->counted);
+	row->fields.codec = (topk_codec){.layout = TOPK_LAYOUT_COMPUTED,
+									 .settings = TOPK_ALL_SETTINGS,
+									 .type = type,
+									 .count = count_row,
+									 .print = print_row,
+									 .describe = describe_row};
+	initStringInfo(&row->fields.counted);
 	fmgr_info(F_RECORD_OUT, &row->output);
 	if (type != RECORDOID)
 		learn_columns(row, type, -1);
-	return &row->codec;
+	return &row->fields.codec;
 }

@@ -13,14 +13,13 @@
 #include "catalog/pg_type.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/optimizer.h"
-#include "parser/scansup.h"
-#include "utils/builtins.h"
 #include "utils/datetime.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
-#include "pg/planner/hook.h"
+#include "pg/planner/query.h"
+#include "pg/scan/grids.h"
 
 /* In days. A unit that is missing here gets the planner's own estimate. */
 static const struct
@@ -40,13 +39,8 @@ static const struct
 static double
 days_in_unit(Datum name)
 {
-	char *spelled = TextDatumGetCString(name);
-	int unit;
+	int unit = topk_unit_named(name);
 
-	if (DecodeUnits(
-			0, downcase_truncate_identifier(spelled, strlen(spelled), false),
-			&unit) != UNITS)
-		return 0;
 	for (size_t i = 0; i < lengthof(unit_lengths); i++)
 		if (unit_lengths[i].unit == unit)
 			return unit_lengths[i].days;

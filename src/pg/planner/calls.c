@@ -6,7 +6,9 @@
 #include "catalog/pg_aggregate.h"
 #include "catalog/pg_type.h"
 #include "optimizer/optimizer.h"
+#include "parser/parse_coerce.h"
 #include "utils/fmgroids.h"
+#include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "pg/planner/calls.h"
@@ -57,13 +59,32 @@ role_of_transition(PGFunction transition)
 	return TOPK_OTHER_AGGREGATE;
 }
 
+/* The states of these do not grow with the rows, as that of array_agg does. */
+static bool
+is_measure(const Aggref *call)
+{
+	Oid *declared;
+	int count;
+
+	get_func_signature(call->aggfnoid, &declared, &count);
+	if (count != 1 || call->aggkind != AGGKIND_NORMAL)
+		return false;
+
+	TYPCATEGORY category = TypeCategory(declared[0]);
+
+	return category == TYPCATEGORY_NUMERIC ||
+		   category == TYPCATEGORY_DATETIME ||
+		   category == TYPCATEGORY_TIMESPAN || category == TYPCATEGORY_BOOLEAN;
+}
+
 topk_role
 topk_role_of(const Aggref *call)
 {
-	if (call->aggfnoid == F_COUNT_)
-		return TOPK_COUNT_STAR;
-	if (call->aggfnoid < FirstNormalObjectId ||
-		call->aggtranstype != INTERNALOID)
+	if (call->aggfnoid == F_COUNT_ || call->aggfnoid == F_COUNT_ANY)
+		return TOPK_COUNT;
+	if (call->aggfnoid < FirstNormalObjectId)
+		return is_measure(call) ? TOPK_MEASURE : TOPK_OTHER_AGGREGATE;
+	if (call->aggtranstype != INTERNALOID)
 		return TOPK_OTHER_AGGREGATE;
 
 	topk_support support = topk_support_of(call->aggfnoid);
@@ -74,14 +95,6 @@ topk_role_of(const Aggref *call)
 			   : TOPK_OTHER_AGGREGATE;
 }
 
-static int
-compare_turns(const ListCell *a, const ListCell *b)
-{
-	return lfirst_node(Aggref, a)->aggtransno -
-		   lfirst_node(Aggref, b)->aggtransno;
-}
-
-/* In the order in which an Aggregate node evaluates their arguments. */
 List *
 topk_find_calls(Node *expression)
 {
@@ -100,7 +113,6 @@ topk_find_calls(Node *expression)
 		found = bms_add_member(found, call->aggno);
 		calls = lappend(calls, call);
 	}
-	list_sort(calls, compare_turns);
 	return calls;
 }
 

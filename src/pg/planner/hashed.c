@@ -1,12 +1,12 @@
 /*
- * Hashed paths for a GROUP BY, where we know better than the planner how many
- * groups there are or how much room they take. They still have to win on cost.
+ * Stock Aggregate paths, where we know better than the planner how many groups
+ * there are or how much room they take.
  *
  * Our aggregates declare a state of 32 kB. With very many groups the planner
  * then sorts, which is faster than a hash table that spills. But a large state
  * leaves the executor's memory (see state/budget.h), so a group really takes
- * about 1 kB there. If all groups fit at that size, we offer a hashed path that
- * is priced by it.
+ * about 1 kB there. If all groups fit at that size, we price a hashed path by
+ * it.
  */
 #include "postgres.h"
 
@@ -15,52 +15,19 @@
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/prep.h"
-#include "utils/selfuncs.h"
 
-#include "pg/planner/hook.h"
+#include "pg/planner/paths.h"
 #include "pg/versions.h"
 
 #define DECLARED_STATE_BYTES 32768
 #define SMALL_STATE_BYTES 1024
 
-/* Where the planner has a path of the same cost, ours should replace it. */
-#define TIE_BREAKER 0.999
+/* On average, at the default n. */
+#define KEYS_IN_A_PARTIAL_SKETCH 2000
 
-typedef struct grouping
-{
-	const topk_aggregation *query;
-	double groups;
-	Size bytes_saved; /* on each group, against what the aggregates declare */
-} grouping;
-
-/* `fewer` tells whether the result is below the planner's own estimate. */
-static double
-estimate_groups(const topk_aggregation *query, double rows, bool *fewer)
-{
-	PlannerInfo *root = query->root;
-	List *all = get_sortgrouplist_exprs(TOPK_GROUP_CLAUSE(root),
-										query->extra->targetList);
-	double planners = estimate_num_groups(root, all, rows, NULL, NULL);
-	List *others = NIL;
-	double groups = 1;
-	ListCell *cell;
-
-	foreach (cell, all)
-	{
-		double buckets = topk_estimate_buckets(root, lfirst(cell));
-
-		if (buckets > 0)
-			groups *= buckets;
-		else
-			others = lappend(others, lfirst(cell));
-	}
-	groups *= estimate_num_groups(root, others, rows, NULL, NULL);
-	*fewer = groups < planners;
-	return Min(groups, planners);
-}
-
+/* What the aggregates overstate for each group, if all groups then fit. */
 static Size
-overstated_bytes(const topk_aggregation *query)
+overstated_bytes(const topk_query *query, Size declared)
 {
 	Size bytes = 0;
 	ListCell *cell;
@@ -68,67 +35,92 @@ overstated_bytes(const topk_aggregation *query)
 	foreach (cell, query->calls)
 		if (topk_is_ours(topk_role_of(lfirst(cell))))
 			bytes += DECLARED_STATE_BYTES - SMALL_STATE_BYTES;
-	return bytes;
+	bytes = Min(bytes, declared);
+
+	Size group_bytes =
+		hash_agg_entry_size(list_length(query->calls),
+							query->input->reltarget->width, declared - bytes);
+
+	return query->groups * (double) group_bytes >
+				   (double) get_hash_memory_limit()
+			   ? 0
+			   : bytes;
 }
 
 static Path *
-hash_path(const grouping *plan, RelOptInfo *relation, Path *input,
-		  AggSplit split, AggClauseCosts costs)
+aggregate_path(const topk_query *query, RelOptInfo *relation, Path *input,
+			   AggStrategy strategy, AggSplit split, AggClauseCosts costs)
 {
-	const topk_aggregation *query = plan->query;
 	Node *having = relation == query->output ? query->extra->havingQual : NULL;
 
-	costs.transitionSpace -= Min(plan->bytes_saved, costs.transitionSpace);
-
-	Path *path = (Path *) create_agg_path(
-		query->root, relation, input, relation->reltarget, AGG_HASHED, split,
+	costs.transitionSpace -= overstated_bytes(query, costs.transitionSpace);
+	return (Path *) create_agg_path(
+		query->root, relation, input, relation->reltarget, strategy, split,
 		TOPK_GROUP_CLAUSE(query->root), (List *) having, &costs,
-		clamp_row_est(Min(plan->groups, input->rows)));
-
-	path->startup_cost *= TIE_BREAKER;
-	path->total_cost *= TIE_BREAKER;
-	return path;
+		topk_groups_among(query, input->rows));
 }
 
-static Path *
-parallel_path(const grouping *plan)
+/* A group key that is a constant leaves nothing to hash. */
+static AggStrategy
+strategy_of(const topk_query *query)
 {
-	const topk_aggregation *query = plan->query;
-	RelOptInfo *partials = fetch_upper_rel(
-		query->root, UPPERREL_PARTIAL_GROUP_AGG, query->output->relids);
-	Path *partial =
-		hash_path(plan, partials, linitial(query->input->partial_pathlist),
-				  AGGSPLIT_INITIAL_SERIAL, query->extra->agg_partial_costs);
+	if (query->keys)
+		return AGG_HASHED;
+	return query->root->parse->groupClause ? AGG_SORTED : AGG_PLAIN;
+}
 
-	return hash_path(plan, query->output, topk_gather(query, partial),
-					 AGGSPLIT_FINAL_DESERIAL, query->extra->agg_final_costs);
+/*
+ * The leader merges every key of every partial sketch, on its own. In small
+ * groups that is a key for nearly each row, and then workers gain nothing.
+ */
+static Cost
+cost_of_merging(const topk_query *query, double partial_groups)
+{
+	double keys = Min(query->input->cheapest_total_path->rows,
+					  partial_groups * KEYS_IN_A_PARTIAL_SKETCH);
+	Cost cost = 0;
+	ListCell *cell;
+
+	foreach (cell, query->calls)
+		if (topk_is_ours(topk_role_of(lfirst(cell))))
+			cost += keys * cpu_tuple_cost;
+	return cost;
 }
 
 void
-topk_add_hashed_paths(const topk_aggregation *query)
+topk_add_finalized_paths(const topk_query *query, Path *partial)
 {
-	PlannerInfo *root = query->root;
-	Path *input = query->input->cheapest_total_path;
-	AggClauseCosts costs = {0};
-	bool fewer;
+	double rows = partial->rows * partial->parallel_workers;
+	Path *gather =
+		(Path *) create_gather_path(query->root, partial->parent, partial,
+									partial->pathtarget, NULL, &rows);
+	AggClauseCosts costs = query->extra->agg_final_costs;
 
-	if (!(query->extra->flags & GROUPING_CAN_USE_HASH) ||
-		!TOPK_GROUP_CLAUSE(root))
-		return;
-	get_agg_clause_costs(root, AGGSPLIT_SIMPLE, &costs);
-
-	grouping plan = {query, estimate_groups(query, input->rows, &fewer),
-					 Min(overstated_bytes(query), costs.transitionSpace)};
-	Size group_bytes =
-		hash_agg_entry_size(list_length(query->calls), input->pathtarget->width,
-							costs.transitionSpace - plan.bytes_saved);
-
-	if (plan.groups * (double) group_bytes > (double) get_hash_memory_limit())
-		plan.bytes_saved = 0;
-	if (!fewer && plan.bytes_saved == 0)
-		return;
+	if (query->keys)
+		costs.transCost.startup += cost_of_merging(query, rows + partial->rows);
 	add_path(query->output,
-			 hash_path(&plan, query->output, input, AGGSPLIT_SIMPLE, costs));
+			 aggregate_path(query, query->output, gather, strategy_of(query),
+							AGGSPLIT_FINAL_DESERIAL, costs));
+}
+
+void
+topk_add_hashed_paths(const topk_query *query)
+{
+	AggClauseCosts costs = {0};
+
+	if (!query->keys || !(query->extra->flags & GROUPING_CAN_USE_HASH))
+		return;
+	get_agg_clause_costs(query->root, AGGSPLIT_SIMPLE, &costs);
+	if (!query->has_fewer_groups &&
+		overstated_bytes(query, costs.transitionSpace) == 0)
+		return;
+	add_path(query->output, aggregate_path(query, query->output,
+										   query->input->cheapest_total_path,
+										   AGG_HASHED, AGGSPLIT_SIMPLE, costs));
 	if (topk_can_run_in_parallel(query))
-		add_path(query->output, parallel_path(&plan));
+		topk_add_finalized_paths(
+			query, aggregate_path(query, topk_partial_relation(query),
+								  linitial(query->input->partial_pathlist),
+								  AGG_HASHED, AGGSPLIT_INITIAL_SERIAL,
+								  query->extra->agg_partial_costs));
 }

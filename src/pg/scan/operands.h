@@ -1,53 +1,93 @@
 /*
- * The expressions that the page scan can work out for a whole page at once:
- * plain columns, constants, and conditions that are made of those.
+ * An operand is an expression that is evaluated for a selection of rows.
+ *
+ * Columns, constants, time buckets and built-in functions of those take a tight
+ * loop. Anything else goes through the executor, row by row. Either way it is
+ * evaluated only for rows that need it, and so raises no error that an ordinary
+ * plan would not.
  *
  * A "constant" here is anything that stays the same through one scan, such as a
- * parameter or now() - interval '1 day'. It is evaluated when a row first needs
- * it, so it raises no error that an ordinary plan would not.
+ * parameter or now() - interval '1 day'.
  */
 #ifndef TOPK_SCAN_OPERANDS_H
 #define TOPK_SCAN_OPERANDS_H
 
-#include "nodes/execnodes.h"
+#include "executor/executor.h"
+#include "miscadmin.h"
+#include "utils/memutils.h"
 
-#include "pg/scan/page.h"
-
-/* One table of the scan, and what its operands share. */
-typedef struct topk_source
-{
-	SeqScanState *scan;
-	topk_page_reader reader;
-	MemoryContext context; /* lasts as long as the constants hold */
-} topk_source;
-
-typedef struct topk_operand
-{
-	topk_column *column; /* NULL for a constant */
-	Expr *constant;
-	bool evaluated;
-	NullableDatum value;
-} topk_operand;
-
-/* These two return false if the expression is of another sort. */
-extern bool topk_plan_column(topk_source *source, Expr *expression,
-							 topk_operand *operand);
-extern bool topk_plan_constant(Expr *expression, topk_operand *operand);
-
-extern NullableDatum topk_constant_value(topk_source *source,
-										 topk_operand *operand);
+#include "pg/scan/tuples.h"
 
 /*
- * Plans the clauses of an AND in their order, up to the first that is not
- * simple. Returns the conditions, and says whether they cover all clauses.
+ * What the expressions of one plan node refer to. A node keeps its scope for
+ * the whole query, and plans its operands again for each scan.
  */
-extern List *topk_plan_conditions(topk_source *source, List *clauses,
-								  bool *complete);
+typedef struct topk_scope
+{
+	ScanState *node;
+	List *subqueries; /* expressions that are set up only once */
 
-/* These two take the rows that fail out of a selection. */
-extern void topk_apply_conditions(topk_source *source, List *conditions,
-								  topk_selection *rows);
-extern void topk_select_nulls(const topk_column *column, bool wanted,
-							  topk_selection *rows);
+	Bitmapset *wanted; /* the columns that operands read, from 0 */
+	const topk_column **columns;
+
+	/* In a scan of a table, these serve system columns and whole rows. */
+	const topk_tuples *tuples;
+	TupleTableSlot *tuple_slot;
+} topk_scope;
+
+typedef struct topk_operand topk_operand;
+
+struct topk_operand
+{
+	const topk_column *(*evaluate)(topk_operand *operand, topk_selection rows);
+	topk_scope *scope;
+	topk_column *result;
+	int16 length; /* of its type, as in pg_type */
+	bool by_value;
+
+	/* NULL unless it goes through the executor. */
+	struct topk_program *program;
+};
+
+/* Whether it has no volatile function and no subquery that runs for each row.
+ */
+extern bool topk_is_stable(Node *expression);
+
+/* Starts a scan: it forgets which columns were wanted. */
+extern void topk_open_scope(topk_scope *scope);
+
+/* A List stands for a qual: clauses in order, up to the first that is not true.
+ */
+extern topk_operand *topk_plan_operand(topk_scope *scope, Node *expression);
+
+/* For an operand that has a program. The value is copied to the current
+ * context. */
+extern NullableDatum topk_evaluate_row(topk_operand *operand, int row);
+
+/* The selection must not be empty. The result lasts until the next call. */
+static inline const topk_column *
+topk_evaluate(topk_operand *operand, topk_selection rows)
+{
+	return operand->evaluate(operand, rows);
+}
+
+/* Where functions allocate. Nothing in it outlasts the step that put it there.
+ */
+static inline MemoryContext
+topk_scratch(const topk_scope *scope)
+{
+	return scope->node->ps.ps_ExprContext->ecxt_per_tuple_memory;
+}
+
+/* A function that needs memory can also take long, as on large arrays. */
+TOPK_INLINE void
+topk_tidy(MemoryContext scratch)
+{
+	if (unlikely(!scratch->isReset || scratch->firstchild))
+	{
+		MemoryContextReset(scratch);
+		CHECK_FOR_INTERRUPTS();
+	}
+}
 
 #endif

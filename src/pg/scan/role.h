@@ -5,7 +5,8 @@
 typedef enum topk_role
 {
 	TOPK_OTHER_AGGREGATE,
-	TOPK_COUNT_STAR,
+	TOPK_COUNT,
+	TOPK_MEASURE, /* a built-in aggregate of a number, a time or a boolean */
 	TOPK_AGG,
 	TOPK_SPACE_SAVING_AGG,
 	TOPK_UNION_AGG

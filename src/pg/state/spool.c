@@ -106,6 +106,8 @@ static void
 write_staged(topk_spool *spool)
 {
 	CHECK_FOR_INTERRUPTS();
+	if (spool->staged_bytes == 0)
+		return;
 	if (spool->file < 0)
 	{
 		PrepareTempTablespaces();
@@ -158,6 +160,7 @@ drop_chunks(topk_stream *stream)
 {
 	stream->first = stream->last = NULL;
 	stream->at = stream->end = NULL;
+	stream->chunk_bytes = 0;
 }
 
 void
@@ -169,19 +172,40 @@ topk_stream_drain(topk_stream *stream, topk_record_taker take, void *context)
 }
 
 static void
+begin_block(topk_spool *spool, topk_stream *stream)
+{
+	place previous = {stream->last_block_at, stream->last_block_bytes};
+
+	stream->last_block_at = spool->file_bytes;
+	stream->last_block_bytes = sizeof(previous);
+	stage(spool, (topk_bytes){(const uint8 *) &previous, sizeof(previous)});
+}
+
+static void
+extend_block(topk_spool *spool, topk_stream *stream, topk_bytes records)
+{
+	stream->last_block_bytes += records.length;
+	stage(spool, records);
+}
+
+void
+topk_spool_write(topk_spool *spool, topk_stream *stream, topk_bytes record)
+{
+	Assert(topk_stream_is_empty(stream));
+	begin_block(spool, stream);
+	extend_block(spool, stream, record);
+	write_staged(spool);
+}
+
+static void
 write_chunks(topk_spool *spool, topk_stream *stream)
 {
-	for (topk_chunk *chunk = stream->first; chunk;)
+	for (topk_chunk *chunk = stream->first; chunk; chunk = chunk->next)
 	{
-		place previous = {stream->last_block_at, stream->last_block_bytes};
-
-		stream->last_block_at = spool->file_bytes;
-		stage(spool, (topk_bytes){(const uint8 *) &previous, sizeof(previous)});
-		for (; chunk &&
-			   spool->file_bytes - stream->last_block_at < spool->block_room;
-			 chunk = chunk->next)
-			stage(spool, records_of(stream, chunk));
-		stream->last_block_bytes = spool->file_bytes - stream->last_block_at;
+		if (chunk == stream->first ||
+			stream->last_block_bytes >= spool->block_room)
+			begin_block(spool, stream);
+		extend_block(spool, stream, records_of(stream, chunk));
 	}
 	drop_chunks(stream);
 }
@@ -197,8 +221,7 @@ topk_spool_flush(topk_spool *spool)
 		write_chunks(spool, stream);
 		stream->is_waiting = false;
 	}
-	if (spool->staged_bytes > 0)
-		write_staged(spool);
+	write_staged(spool);
 	empty_buffer(spool);
 }
 
@@ -222,11 +245,9 @@ void
 topk_spool_add_chunk(topk_spool *spool, topk_stream *stream, size_t bytes)
 {
 	size_t doubled =
-		stream->last
-			? 2 * (stream->end + TOPK_COPY_PADDING - (uint8 *) stream->last)
-			: FIRST_CHUNK_BYTES;
-	size_t size = Max(Min(doubled, MOST_CHUNK_BYTES),
-					  MAXALIGN(sizeof(topk_chunk) + bytes + TOPK_COPY_PADDING));
+		Min(FIRST_CHUNK_BYTES + stream->chunk_bytes, MOST_CHUNK_BYTES);
+	size_t size =
+		Max(doubled, MAXALIGN(sizeof(topk_chunk) + bytes + TOPK_COPY_PADDING));
 	topk_chunk *chunk = allocate_chunk(spool, size);
 
 	chunk->next = NULL;
@@ -235,6 +256,7 @@ topk_spool_add_chunk(topk_spool *spool, topk_stream *stream, size_t bytes)
 	else
 		stream->first = chunk;
 	stream->last = chunk;
+	stream->chunk_bytes += size;
 	stream->at = chunk->records;
 	stream->end = (uint8 *) chunk + size - TOPK_COPY_PADDING;
 	if (!stream->is_waiting)

@@ -23,6 +23,7 @@ typedef struct topk_stream
 	struct topk_stream *next_waiting;
 	uint64 last_block_at;
 	uint32 last_block_bytes;
+	uint32 chunk_bytes; /* of all its chunks */
 	bool is_waiting;
 } topk_stream;
 
@@ -40,6 +41,10 @@ extern topk_spool *topk_spool_create(size_t bytes,
 /* Forgets all streams, and deletes the file. After an error, its resource owner
  * does that. */
 extern void topk_spool_clear(topk_spool *spool);
+
+/* Puts a record straight in the file. The stream must be empty. */
+extern void topk_spool_write(topk_spool *spool, topk_stream *stream,
+							 topk_bytes record);
 
 /* Writes out all records that wait. */
 extern void topk_spool_flush(topk_spool *spool);
@@ -81,6 +86,13 @@ static inline bool
 topk_stream_is_in_file(const topk_stream *stream)
 {
 	return stream->last_block_bytes > 0;
+}
+
+/* The part of the buffer that it takes. */
+static inline size_t
+topk_stream_waiting_bytes(const topk_stream *stream)
+{
+	return stream->chunk_bytes;
 }
 
 static inline bool

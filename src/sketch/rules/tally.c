@@ -4,6 +4,8 @@
 #include "sketch/rules/filter.h"
 #include "sketch/rules/space_saving.h"
 
+#define BLOCKS (TOPK_TABLE_BLOCKS + 1)
+
 void
 topk_tally_init(topk_tally *tally, topk_rule rule, uint32_t capacity,
 				uint8_t key_growth)
@@ -35,21 +37,79 @@ rule_state_bytes(const topk_tally *tally)
 			   : topk_victims_bytes(tally->capacity);
 }
 
+/* A tally's struct, and where its memory is. The rule's block is the last. */
+typedef struct outline
+{
+	topk_tally tally;
+	topk_block blocks[BLOCKS];
+} outline;
+
+static outline
+outline_of(const topk_tally *tally)
+{
+	outline whole = {*tally};
+	size_t bytes = rule_state_bytes(tally);
+
+	topk_table_blocks(&tally->table, whole.blocks);
+	whole.blocks[BLOCKS - 1] = (topk_block){tally->rule_state, bytes, bytes};
+	return whole;
+}
+
+static void
+copy_blocks(topk_tally *to, outline from)
+{
+	for (topk_block *block = from.blocks; block < from.blocks + BLOCKS; block++)
+		block->memory = block->bytes > 0
+							? topk_copy_block(block->memory, block->used_bytes,
+											  block->bytes)
+							: NULL;
+	*to = from.tally;
+	topk_table_adopt(&to->table, from.blocks);
+	to->rule_state = from.blocks[BLOCKS - 1].memory;
+}
+
 void
 topk_tally_copy(topk_tally *to, const topk_tally *from)
 {
-	size_t bytes = rule_state_bytes(from);
-
-	*to = *from;
-	topk_table_copy(&to->table, &from->table);
-	if (from->rule_state)
-		to->rule_state = topk_copy_block(from->rule_state, bytes, bytes);
+	copy_blocks(to, outline_of(from));
 }
 
 size_t
 topk_tally_bytes(const topk_tally *tally)
 {
-	return topk_table_bytes(&tally->table) + rule_state_bytes(tally);
+	outline whole = outline_of(tally);
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < BLOCKS; i++)
+		bytes += whole.blocks[i].bytes;
+	return bytes;
+}
+
+size_t
+topk_tally_save(const topk_tally *tally, uint8_t *image)
+{
+	outline whole = outline_of(tally);
+	size_t bytes = sizeof(whole);
+
+	if (image)
+		memcpy(image, &whole, bytes);
+	for (size_t i = 0; i < BLOCKS; bytes += whole.blocks[i++].used_bytes)
+		if (image && whole.blocks[i].memory)
+			memcpy(image + bytes, whole.blocks[i].memory,
+				   whole.blocks[i].used_bytes);
+	return bytes;
+}
+
+void
+topk_tally_restore(topk_tally *tally, const uint8_t *image)
+{
+	outline whole;
+
+	memcpy(&whole, image, sizeof(whole));
+	image += sizeof(whole);
+	for (size_t i = 0; i < BLOCKS; image += whole.blocks[i++].used_bytes)
+		whole.blocks[i].memory = (void *) image;
+	copy_blocks(tally, whole);
 }
 
 topk_draft

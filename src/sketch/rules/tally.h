@@ -50,6 +50,10 @@ extern void topk_tally_init(topk_tally *tally, topk_rule rule,
 extern void topk_tally_free(topk_tally *tally);
 extern void topk_tally_copy(topk_tally *to, const topk_tally *from);
 
+/* See topk_builder_save(). */
+extern size_t topk_tally_save(const topk_tally *tally, uint8_t *image);
+extern void topk_tally_restore(topk_tally *tally, const uint8_t *image);
+
 /* The memory that it has allocated. */
 extern size_t topk_tally_bytes(const topk_tally *tally);
 

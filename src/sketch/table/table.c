@@ -69,31 +69,29 @@ topk_table_free(topk_table *table)
 }
 
 void
-topk_table_copy(topk_table *to, const topk_table *from)
+topk_table_blocks(const topk_table *table, topk_block blocks[TOPK_TABLE_BLOCKS])
 {
-	size_t used = (size_t) from->used + 1;
-	size_t room = counter_room(from);
-	size_t index_bytes = index_slots(from) * sizeof(uint32_t);
+	size_t used = (size_t) table->used + 1;
+	size_t room = counter_room(table);
+	size_t baseline_bytes = table->baselines ? sizeof(uint64_t) : 0;
+	size_t index_bytes = index_slots(table) * sizeof(uint32_t);
 
-	*to = *from;
-	to->counters = topk_copy_block(from->counters, used * sizeof(topk_counter),
-								   room * sizeof(topk_counter));
-	to->keys = topk_copy_block(from->keys, from->counters[from->used].key_end,
-							   from->key_room);
-	to->index = topk_copy_block(from->index, index_bytes, index_bytes);
-	if (from->baselines)
-		to->baselines = topk_copy_block(
-			from->baselines, used * sizeof(uint64_t), room * sizeof(uint64_t));
+	blocks[0] = (topk_block){table->counters, used * sizeof(topk_counter),
+							 room * sizeof(topk_counter)};
+	blocks[1] = (topk_block){table->baselines, used * baseline_bytes,
+							 room * baseline_bytes};
+	blocks[2] = (topk_block){table->keys, table->counters[table->used].key_end,
+							 table->key_room};
+	blocks[3] = (topk_block){table->index, index_bytes, index_bytes};
 }
 
-size_t
-topk_table_bytes(const topk_table *table)
+void
+topk_table_adopt(topk_table *table, const topk_block blocks[TOPK_TABLE_BLOCKS])
 {
-	size_t counter_bytes =
-		sizeof(topk_counter) + (table->baselines ? sizeof(uint64_t) : 0);
-
-	return counter_room(table) * counter_bytes + table->key_room +
-		   index_slots(table) * sizeof(uint32_t);
+	table->counters = blocks[0].memory;
+	table->baselines = blocks[1].memory;
+	table->keys = blocks[2].memory;
+	table->index = blocks[3].memory;
 }
 
 void

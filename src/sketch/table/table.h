@@ -56,10 +56,22 @@ typedef struct topk_probe
 extern void topk_table_init(topk_table *table, topk_hashing hashing);
 extern void topk_table_free(topk_table *table);
 
-extern void topk_table_copy(topk_table *to, const topk_table *from);
+/* One piece of memory that a table has allocated. It may be NULL and empty. */
+typedef struct topk_block
+{
+	void *memory;
+	size_t used_bytes;
+	size_t bytes;
+} topk_block;
 
-/* The memory that it has allocated. */
-extern size_t topk_table_bytes(const topk_table *table);
+#define TOPK_TABLE_BLOCKS 4
+
+extern void topk_table_blocks(const topk_table *table,
+							  topk_block blocks[TOPK_TABLE_BLOCKS]);
+
+/* Makes a copy of a table's struct use copies of its blocks. */
+extern void topk_table_adopt(topk_table *table,
+							 const topk_block blocks[TOPK_TABLE_BLOCKS]);
 
 /* Gives the table baselines if it has none, all with this value. */
 extern void topk_table_need_baselines(topk_table *table, uint64_t baseline);

@@ -2,12 +2,9 @@
 #include "postgres.h"
 
 #include "access/tupmacs.h"
-#include "pgstat.h"
-#include "storage/bufmgr.h"
 
-#include "pg/scan/page.h"
+#include "pg/scan/columns.h"
 #include "pg/varlena.h"
-#include "pg/versions.h"
 
 #define COLUMNS_PER_BYTE 8
 
@@ -31,55 +28,17 @@ typedef struct walk
 	uint8 present_in_all;
 } walk;
 
-void
-topk_page_reader_init(topk_page_reader *reader, TupleDesc table)
-{
-	*reader = (topk_page_reader){
-		.table = table, .columns = palloc0(table->natts * sizeof(void *))};
-}
-
-topk_column *
-topk_want_column(topk_page_reader *reader, AttrNumber attribute)
-{
-	topk_column **column = &reader->columns[attribute - 1];
-
-	if (!*column)
-		*column = palloc(sizeof(**column));
-	reader->last_wanted = Max(reader->last_wanted, attribute);
-	return *column;
-}
-
-/*
- * Waiting for a page to come from memory takes as long as all our work on it.
- * If this page is in the buffer after the last one's, the next is likely to
- * follow on too. A wrong guess does no harm, since we only prefetch.
- */
 static void
-guess_next_page(topk_page_reader *reader, Buffer buffer)
+begin_walk(walk *page, const topk_tuples *tuples)
 {
-	bool in_order =
-		buffer == reader->last_buffer + 1 && buffer > 0 && buffer < NBuffers;
+	const char *block = page->block = tuples->block;
+	size_t count = page->count = tuples->count;
 
-	reader->last_buffer = buffer;
-	reader->ahead = in_order ? (topk_bytes){BufferGetBlock(buffer + 1), BLCKSZ}
-							 : TOPK_NO_BYTES;
-}
-
-static void
-find_tuples(walk *page, HeapScanDesc scan)
-{
-	Page block = BufferGetPage(scan->rs_cbuf);
-	size_t count = page->count = scan->rs_ntuples;
-
-	page->block = block;
 	page->present_in_all = 0;
 	for (size_t i = 0; i < count; i++)
 	{
-		size_t offset =
-			ItemIdGetOffset(PageGetItemId(block, scan->rs_vistuples[i]));
-
-		page->tuples[i] = (HeapTupleHeader) (block + offset);
-		page->offsets[i] = offset + page->tuples[i]->t_hoff;
+		page->tuples[i] = (HeapTupleHeader) (block + tuples->starts[i]);
+		page->offsets[i] = tuples->starts[i] + page->tuples[i]->t_hoff;
 	}
 	for (size_t i = count; i % TOPK_LANES != 0; i++)
 		page->offsets[i] = page->present[i] = 0;
@@ -207,48 +166,21 @@ read_column(walk *page, TupleDesc table, int index, topk_column *column)
 }
 
 void
-topk_read_page(topk_page_reader *reader, HeapScanDesc scan, topk_selection *all)
+topk_read_columns(topk_tuples *tuples, TupleDesc table,
+				  topk_column *const *columns, int count)
 {
-	Relation table = scan->rs_base.rs_rd;
 	walk page;
 
-	guess_next_page(reader, scan->rs_cbuf);
-	find_tuples(&page, scan);
-	for (int index = 0; index < reader->last_wanted; index++)
+	begin_walk(&page, tuples);
+	for (int index = 0; index < count; index++)
 	{
 		if (index % COLUMNS_PER_BYTE == 0)
 			find_present(&page, index);
-		if (reader->columns[index])
-			read_column(&page, reader->table, index, reader->columns[index]);
+		if (columns[index])
+			read_column(&page, table, index, columns[index]);
 		else
-			step_over(&page, TupleDescAttr(reader->table, index),
+			step_over(&page, TupleDescAttr(table, index),
 					  1 << index % COLUMNS_PER_BYTE, NULL);
-		topk_prefetch_some(&reader->ahead, BYTES_AHEAD_PER_COLUMN);
+		topk_prefetch_some(&tuples->ahead, BYTES_AHEAD_PER_COLUMN);
 	}
-	all->count = page.count;
-	for (size_t first = 0; first < page.count; first += TOPK_LANES)
-		for (uint16 lane = 0; lane < TOPK_LANES; lane++)
-			all->rows[first + lane] = first + lane;
-
-	/*
-	 * The heap scan stands at the page's first tuple. Move it to the last, and
-	 * add the tuples that it skips to the table's statistics.
-	 */
-	scan->rs_cindex = page.count - 1;
-	if (table->pgstat_info)
-		TOPK_TUPLES_RETURNED(table->pgstat_info) += page.count - 1;
-}
-
-void
-topk_store_row(HeapScanDesc scan, int row, TupleTableSlot *slot)
-{
-	Page block = BufferGetPage(scan->rs_cbuf);
-	OffsetNumber offset = scan->rs_vistuples[row];
-	ItemId item = PageGetItemId(block, offset);
-	HeapTuple tuple = &scan->rs_ctup;
-
-	tuple->t_data = (HeapTupleHeader) PageGetItem(block, item);
-	tuple->t_len = ItemIdGetLength(item);
-	ItemPointerSet(&tuple->t_self, scan->rs_cblock, offset);
-	ExecStoreBufferHeapTuple(tuple, slot, scan->rs_cbuf);
 }
