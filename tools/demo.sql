@@ -9,6 +9,8 @@ SELECT timestamptz '2027-01-01' + i * interval '1 day' / 500000 AS at,
        floor(200 * 500 ^ random())::bigint AS bytes
 FROM generate_series(0, 499999) i;
 
+ANALYZE hits;
+
 CREATE VIEW exact AS SELECT url AS key, count(*) AS exact FROM hits GROUP BY url;
 
 \set QUIET off
@@ -22,8 +24,10 @@ JOIN exact USING (key) ORDER BY lower_bound DESC;
 
 \echo 'The same from 24 hourly sketches, without reading hits again:'
 \echo
+EXPLAIN (ANALYZE, COSTS OFF, TIMING OFF, SUMMARY OFF)
 CREATE MATERIALIZED VIEW hourly AS
-SELECT date_trunc('hour', at) AS hour, topk_agg(url) AS urls FROM hits GROUP BY 1;
+SELECT date_trunc('hour', at) AS hour, count(*), sum(bytes) AS bytes, topk_agg(url) AS urls
+FROM hits GROUP BY 1;
 
 SELECT key, count, lower_bound, guaranteed, exact
 FROM topk_list((SELECT topk_union_agg(urls) FROM hourly), 10)

@@ -13,6 +13,8 @@ SELECT race(section, operation, dataset, :rows,
   'duckdb', CASE WHEN dataset NOT IN ('partitioned', 'inets') THEN format('SELECT approx_top_k(%s, 100) FROM %s', key, source) END,
   'exact', top_10(format('SELECT %s, count(*) FROM %s GROUP BY 1', key, source)))
 FROM (VALUES ('log', 'log', 'log', 'url', ''), ('log', 'log, with a WHERE', 'log', 'url', ' WHERE status = 200'),
+             ('log', 'log, with an IN list', 'log', 'url', ' WHERE site IN (1, 2, 3, 5, 8)'),
+             ('log', 'log, with an OR', 'log', 'url', ' WHERE status = 404 OR bytes > 5000'),
              ('log', 'log, in 7 partitions', 'partitioned', 'url', ''),
              ('build', 'skewed, 10 to 40 bytes', 'skewed', 'key', ''), ('build', 'skewed, 128 bytes', 'long', 'key', ''),
              ('build', 'skewed, 1 to 7 bytes', 'short', 'key', ''), ('build', 'nearly all distinct', 'flat', 'key', ''),
@@ -28,30 +30,24 @@ SELECT race('build', 'weighted', 'weighted', :rows,
   'datasketches', 'SELECT frequent_strings_sketch_build(12, key, weight) FROM weighted',
   'exact', top_10('SELECT key, sum(weight) FROM weighted GROUP BY 1'));
 
-CREATE TABLE groupings (operation, dataset, rows, key, grouping_key) AS VALUES
-  ('log by date_trunc hour', 'log', :rows, 'url', $$date_trunc('hour', at)$$),
-  ('log by date_bin hour', 'log', :rows, 'url', $$date_bin('1 hour', at, '2027-01-01')$$),
-  ('log by date', 'log', :rows, 'url', 'at::date'), ('log by site', 'log', :rows, 'url', 'site'),
-  ('200 groups', 'grouped', :rows * 2 / 5, 'key', 'few_groups'),
-  ('200,000 groups', 'grouped', :rows * 2 / 5, 'key', 'many_groups');
+CREATE TABLE groupings (operation, dataset, rows, filter, grouping_key) AS VALUES
+  ('by hour', 'log', :rows, '', $$date_trunc('hour', at)$$), ('by day', 'log', :rows, '', 'at::date'),
+  ('by 50 sites', 'log', :rows, '', 'site'), ('by hour and site', 'log', :rows, '', $$date_trunc('hour', at), site$$),
+  ('by 4,000 tenants', 'log', :rows, '', 'tenant'), ('by day and tenant', 'log', :rows, '', 'at::date, tenant'),
+  ('by epoch / 3600', 'log', :rows, '', 'floor(extract(epoch FROM at) / 3600)'),
+  ('by hour, one day through a btree', 'btree_log', :rows / 7, $$WHERE at >= '2027-01-03' AND at < '2027-01-04'$$, $$date_trunc('hour', at)$$),
+  ('by hour, one day through BRIN', 'brin_log', :rows / 7, $$WHERE at >= '2027-01-03' AND at < '2027-01-04'$$, $$date_trunc('hour', at)$$),
+  ('groups of 10 rows', 'grouped', :rows * 2 / 5, '', 'many_groups'), ('groups of 1 or 2 rows', 'grouped', :rows * 2 / 5, '', 'tiny_groups');
 
--- The floor is a hashed count. topn takes minutes to hash very many groups, so there it gets the sorted plan.
-SELECT race('groups', operation, dataset, rows,
-  'floor', format('SET LOCAL enable_sort = off; SELECT count(%s) %s', key, source),
-  'topk', format('SELECT topk_agg(%s) %s', key, source),
-  'epsilon', format('SELECT topk_agg(%s, 0.001) %s', key, source),
-  'baseline', format('SET LOCAL work_mem = ''2GB''; SELECT topk_agg(%s) %s', key, source),
-  'topn', format('SET LOCAL enable_hashagg = %s; SELECT topn_add_agg(%s) %s', operation !~ '200,000', key, source),
-  'datasketches', format('SELECT frequent_strings_sketch_build(12, %s) %s', key, source),
-  'exact', format('SELECT count(*) %s, %s', source, key))
-FROM groupings, format('FROM %s GROUP BY %s', dataset, grouping_key) source;
-
--- By default the JIT optimizes the floor's code and not ours, because it expects a group for each row.
-SELECT race('variants', operation || ', without JIT', dataset, rows,
-  'floor', format('SET LOCAL jit = off; SET LOCAL enable_sort = off; SELECT count(%s) %s', key, source),
-  'topk', format('SET LOCAL jit = off; SELECT topk_agg(%s) %s', key, source),
-  'datasketches', format('SET LOCAL jit = off; SELECT frequent_strings_sketch_build(12, %s) %s', key, source))
-FROM groupings, format('FROM %s GROUP BY %s', dataset, grouping_key) source WHERE operation ~ 'by date';
+-- A count and a sum stand beside each sketch. topn takes minutes to hash many groups, so there it gets the sorted plan.
+SELECT race('rollups', operation, dataset, rows,
+  'floor', format('SELECT count(*) FROM %s %s', dataset, filter),
+  'topk', format(rollup, 'topk_agg(url)'),
+  'baseline', 'SET LOCAL topk.enable_page_scan = off; ' || format(rollup, 'topk_agg(url)'),
+  'topn', format('SET LOCAL enable_hashagg = %s; ', operation !~ 'groups| and |tenant') || format(rollup, 'topn_add_agg(url)'),
+  'datasketches', format(rollup, 'frequent_strings_sketch_build(12, url)'),
+  'duckdb', CASE WHEN dataset = 'log' AND operation !~ 'tenant' THEN format(rollup, 'approx_top_k(url, 100)') END)
+FROM groupings, format('SELECT CASE WHEN count(*) + sum(bytes) > 0 THEN %%s END FROM %s %s GROUP BY %s', dataset, filter, grouping_key) rollup;
 
 SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
   'baseline', format('SELECT topk_agg(key, 100%s) FROM %s', weight, dataset),
@@ -65,7 +61,7 @@ FROM (VALUES ('log', 'SELECT topk_agg(url) FROM log'), ('count(*)', 'SELECT coun
              ('log by hour', $$SELECT topk_agg(url) FROM log GROUP BY date_trunc('hour', at)$$)) t (operation, query);
 
 SELECT race('variants', 'a row as the key', 'log', :rows,
-  'floor', 'SELECT count(ROW(site, country, status)) FROM log',
+  'floor', 'SELECT count(*) FROM log',
   'topk', 'SELECT topk_agg((site, country, status)) FROM log',
   'baseline', 'SELECT topk_agg((site, country, status)::text) FROM log');
 

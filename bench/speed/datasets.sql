@@ -21,14 +21,15 @@ FROM (VALUES
   ('inets', $$inet '10.0.0.0' + r * 13 AS key$$, 'skewed_rank()', :rows),
   ('weighted', 'ceil(1e5::float8 ^ random())::bigint AS weight, key_of(r) AS key', 'skewed_rank()', :rows),
   ('rising', 'i::bigint AS weight, key_of(r) AS key', 'i::bigint', :rows),
-  ('grouped', 'i % 200 AS few_groups, i % 200000 AS many_groups, key_of(r) AS key', 'skewed_rank()', :rows * 2 / 5)
+  ('grouped', 'i % 200000 AS many_groups, i * 7919::bigint % (' || :rows * 4 / 15 || ') AS tiny_groups,
+               i % 1000 AS bytes, key_of(r) AS url', 'skewed_rank()', :rows * 2 / 5)
 ) t (name, columns, rank, rows);
 
 -- A week of a web log: nine columns, in time order, with the key in the eighth and some NULLs.
 INSERT INTO datasets (name, query) VALUES ('log', format($$
   CREATE TABLE log AS
-  SELECT timestamptz '2027-01-01' + i * (interval '7 days' / %1$s) AS at, i::bigint AS id, floor(4000 ^ random())::int AS site,
-         CASE WHEN random() < 0.7 THEN floor(1e6 * random())::bigint END AS user_id,
+  SELECT timestamptz '2027-01-01' + i * (interval '7 days' / %1$s) AS at, i::bigint AS id,
+         floor(51 ^ random())::int AS site, floor(4000 ^ random())::int AS tenant,
          CASE WHEN random() < 0.9 THEN 200 ELSE 404 END::smallint AS status, floor(200 * 500 ^ random())::int AS bytes,
          CASE WHEN random() < 0.8 THEN chr(65 + floor(26 ^ random())::int) || 'E' END AS country,
          CASE WHEN random() < 0.98 THEN key_of(r) END AS url, (100 * random())::float4 AS ms
@@ -40,6 +41,10 @@ SELECT 'partitioned', format($$CALL load('log'); CREATE TABLE partitioned (LIKE 
   string_agg(format('CREATE TABLE partitioned_%s PARTITION OF partitioned FOR VALUES FROM (%L) TO (%L);',
                     day, date '2027-01-01' + day, date '2027-01-02' + day), ' '))
 FROM generate_series(0, 6) day;
+
+INSERT INTO datasets (name, query)
+SELECT method || '_log', format($$CALL load('log'); CREATE TABLE %1$s_log AS TABLE log; CREATE INDEX ON %1$s_log USING %1$s (at)$$, method)
+FROM unnest('{btree,brin}'::text[]) method;
 
 INSERT INTO datasets (name, query) VALUES ('lookups', $$
   CREATE TABLE lookups AS SELECT key_of(i) AS key FROM generate_series(1, 20000) i;

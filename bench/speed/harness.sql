@@ -68,13 +68,3 @@ SELECT min(ord) AS ord, section, operation,
 FROM medians GROUP BY section, operation;
 
 CREATE FUNCTION ratio(a float8, b float8) RETURNS numeric RETURN round((a / b)::numeric, 2);
-
--- What a hashed aggregation holds for each group, as the executor reports it.
-CREATE FUNCTION bytes_per_group(aggregate text) RETURNS numeric SET work_mem = '4GB' LANGUAGE plpgsql AS $$
-DECLARE
-  plan jsonb;
-BEGIN
-  EXECUTE format('EXPLAIN (ANALYZE, FORMAT JSON) SELECT %s FROM grouped GROUP BY many_groups', aggregate) INTO plan;
-  plan := plan -> 0 -> 'Plan';
-  RETURN round((plan -> 'Peak Memory Usage')::numeric * 1024 / (plan -> 'Actual Rows')::numeric);
-END $$;

@@ -10,12 +10,7 @@ FROM results ORDER BY ord;
 
 \echo 'Against the faster of topn and DataSketches, the geometric mean over the scans with no WHERE:'
 SELECT ratio(exp(avg(ln(peer / topk))), 1) AS "default", ratio(exp(avg(ln(peer / epsilon))), 1) AS "epsilon 0.001"
-FROM results, least(topn, datasketches) peer WHERE section IN ('log', 'build') AND operation !~ 'WHERE';
-
-SELECT format('SELECT %s', string_agg(format('bytes_per_group(%L) AS "%s, bytes a group"', aggregate, name), ', '))
-FROM (VALUES ('count', 'count(key)'), ('topk', 'topk_agg(key)'),
-             ('datasketches', 'frequent_strings_sketch_build(12, key)')) t (name, aggregate)
-WHERE has(name) HAVING to_regclass('grouped') IS NOT NULL \gexec
+FROM results, least(topn, datasketches) peer WHERE section IN ('log', 'build') AND operation !~ 'with ';
 
 SELECT string_agg(format('SELECT %L AS sketches, %s FROM %1$I', dataset, sizes), ' UNION ALL ')
 FROM stores, (SELECT string_agg(format('round(avg(pg_column_size(%s))) AS "%s, bytes"', stored_in, name), ', ')
@@ -23,4 +18,4 @@ FROM stores, (SELECT string_agg(format('round(avg(pg_column_size(%s))) AS "%s, b
               WHERE has(name)) s (sizes)
 WHERE to_regclass(dataset) IS NOT NULL \gexec
 
-\copy (SELECT operation, topn / topk, datasketches / topk, duckdb / topk, exact / topk FROM results WHERE section IN ('log', 'build', 'groups', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')
+\copy (SELECT operation, topn / topk, datasketches / topk, duckdb / topk, exact / topk FROM results WHERE section IN ('log', 'build', 'rollups', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')

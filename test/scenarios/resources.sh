@@ -39,4 +39,8 @@ for call in "topk_add($s, 1)" "topk_union($s, sketch())" "topk_resize($s, 0.0000
     -c 'SET statement_timeout = 2' -c 'FETCH slow')
   check "statement_timeout stops ${call%%(*}" '57014 f' "$outcome $(sql -c 'SELECT is_called FROM finished')"
 done
+sql -c "CREATE TABLE slow AS SELECT i, repeat('x', 1000000) AS body FROM generate_series(1, 2000) i"
+for query in 'topk_agg(md5(body)) FROM slow' 'topk_agg(i) FROM slow GROUP BY body' "topk_agg(i) FROM slow WHERE body LIKE '%y'"; do
+  check "statement_timeout stops $query" 57014 "$(sqlstate -c 'SET statement_timeout = 50' -c "SELECT $query")"
+done
 finish
