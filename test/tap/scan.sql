@@ -48,7 +48,7 @@ SELECT is(fault(query), NULL, description) FROM (VALUES
   ('SELECT topk_agg(url) FROM hits WHERE id <= (SELECT topk_size(topk_agg(id, 5)) FROM hits)', 'one scan inside another')
 ) t (query, description);
 
-SELECT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i') AS has_icu \gset
+SELECT EXISTS (SELECT FROM pg_collation WHERE collname = 'und-x-icu') AS has_icu \gset
 \if :has_icu
   CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
   SELECT is(fault(query), NULL, 'a nondeterministic collation') FROM unnest(ARRAY[
