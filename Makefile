@@ -30,7 +30,7 @@ EXTRA_CLEAN = build
 
 PG_CPPFLAGS = -I$(ROOT)/src
 PG_CFLAGS = -std=gnu11 -Wno-declaration-after-statement
-SHLIB_LINK = -lz
+SHLIB_LINK = -lz -lzstd
 
 # The JIT gains nothing from inlining these functions, so we need no clang.
 override with_llvm = no

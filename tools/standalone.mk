@@ -29,7 +29,7 @@ test: test-core test-sql test-scenarios
 build/core-tests: $(wildcard test/core/*.c) $(CORE_DEPENDS)
 	@tools/require build sanitizers
 	@mkdir -p build
-	$(CC) $(CORE_FLAGS) $(SANITIZERS) -DTOPK_MAX_FRAME_MB=1 -o $@ $(sort $(filter %.c,$^)) -lz
+	$(CC) $(CORE_FLAGS) $(SANITIZERS) -DTOPK_MAX_FRAME_MB=1 -o $@ $(sort $(filter %.c,$^)) -lz -lzstd
 
 test-core: build/core-tests
 	@$<
@@ -49,26 +49,29 @@ test-valgrind:
 FUZZ_SECONDS = 20
 FUZZ_SEED = 1
 
+# A packed value may name a frame as large as the limit, which would slow the fuzzer down.
+build/fuzz-packed: CORE_FLAGS += -DTOPK_MAX_FRAME_MB=1
+
 build/fuzz-%: test/fuzz/%.c $(CORE_DEPENDS)
 	@tools/require build fuzz
 	@mkdir -p build
-	clang $(CORE_FLAGS) $(SANITIZERS) -fsanitize=fuzzer -o $@ $(filter %.c,$^) -lz
+	clang $(CORE_FLAGS) $(SANITIZERS) -fsanitize=fuzzer -DTOPK_FUZZING -o $@ $(filter %.c,$^) -lz -lzstd
 
-fuzz: build/fuzz-frame build/fuzz-datasketches
-	@for target in frame datasketches; do test/fuzz/run $$target $(FUZZ_SECONDS) $(FUZZ_SEED) || exit; done
+fuzz: build/fuzz-frame build/fuzz-datasketches build/fuzz-packed
+	@for target in frame datasketches packed; do test/fuzz/run $$target $(FUZZ_SECONDS) $(FUZZ_SEED) || exit; done
 
 lint:
 	@tools/require build lint
 	@tools/lint
 
 bench:
-	@tools/require build server plot
+	@tools/require build server plot text
 	@bench/speed/run
 
 build/accuracy: $(wildcard bench/accuracy/*.[ch]) $(CORE_DEPENDS)
 	@tools/require build
 	@mkdir -p build
-	$(CC) $(CORE_FLAGS) -O2 -o $@ $(filter %.c,$^) -lz -lm
+	$(CC) $(CORE_FLAGS) -O2 -o $@ $(filter %.c,$^) -lz -lzstd -lm
 
 accuracy: build/accuracy
 ifdef KEYS

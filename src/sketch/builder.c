@@ -206,5 +206,11 @@ topk_builder_finish_partial(topk_builder *builder, const topk_key_map *printer,
 							topk_bytes kind, topk_bytes prefix,
 							topk_bytes *partial)
 {
-	return write_frame(builder, printer, kind, true, prefix, partial);
+	topk_status status =
+		write_frame(builder, printer, kind, true, prefix, partial);
+
+	if (!topk_failed(status))
+		topk_frame_seal((topk_bytes){partial->data + prefix.length,
+									 partial->length - prefix.length});
+	return status;
 }

@@ -85,8 +85,8 @@ extern topk_status topk_builder_finish(topk_builder *builder,
 									   topk_bytes kind, topk_bytes *frame);
 
 /*
- * Writes a prefix and then a frame that is good only for merging. It is neither
- * sorted nor cut, so a parallel build loses no accuracy on the way.
+ * Writes a prefix and a sealed frame that is good only for merging. It is
+ * neither sorted nor cut, so a parallel build loses no accuracy on the way.
  */
 extern topk_status topk_builder_finish_partial(topk_builder *builder,
 											   const topk_key_map *printer,

@@ -1,5 +1,5 @@
 /*
- * Operations on whole sketches. Each takes views from topk_view_open_checked()
+ * Operations on whole sketches. Each takes views of frames known to be sound,
  * and writes a new frame, which it allocates with topk_host_allocate_result().
  * After a failure there is no result, and nothing to free.
  */

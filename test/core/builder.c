@@ -154,3 +154,38 @@ test_oversize_partial_is_cut(uint64_t random)
 	frame_free(partial);
 	topk_builder_free(&builder);
 }
+
+/* A copy that is made through an image goes on as the original does. */
+void
+test_builder_survives_its_image(uint64_t random)
+{
+	topk_builder builders[2];
+
+	topk_builder_init(&builders[0], random % 3, 64, 0);
+	for (uint64_t row = 0; row < 20000; row++)
+	{
+		uint64_t key = random_below(&random, 1 + random_below(&random, 30000));
+
+		if (row == 12000)
+		{
+			SUCCEEDS(topk_builder_pause(&builders[0]));
+
+			uint8_t *image =
+				topk_host_allocate(topk_builder_save(&builders[0], NULL));
+
+			topk_builder_save(&builders[0], image);
+			topk_builder_restore(&builders[1], image);
+			free(image);
+		}
+		for (int i = 0; i <= (row >= 12000); i++)
+			SUCCEEDS(topk_builder_add(
+				&builders[i], (topk_bytes){(uint8_t *) &key, sizeof(key)}, 1));
+	}
+
+	topk_bytes frames[] = {frame_of_builder(&builders[0]),
+						   frame_of_builder(&builders[1])};
+
+	REQUIRE(topk_bytes_equal(frames[0], frames[1]));
+	frame_free(frames[0]);
+	frame_free(frames[1]);
+}

@@ -21,6 +21,7 @@ test_damage_is_contained(uint64_t random)
 								 TOPK_MIXED_KIND, 1, &sound));
 		frame_free(plain);
 	}
+	topk_frame_seal(sound);
 	for (int trial = 0; trial < 30; trial++)
 	{
 		size_t length =

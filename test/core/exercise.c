@@ -46,7 +46,7 @@ static void
 check_result(topk_status status, const topk_bytes *result, bool must_be_valid)
 {
 	REQUIRE(!must_be_valid ||
-			(!topk_failed(status) && !topk_failed(topk_validate(*result))));
+			(!topk_failed(status) && !topk_failed(frame_validate(*result))));
 	if (!topk_failed(status))
 		frame_free(*result);
 }
@@ -66,6 +66,39 @@ read_everything(topk_bytes frame, topk_bytes key, bool valid)
 		frame_free(image);
 }
 
+topk_status
+unpack_all(topk_bytes packed, topk_bytes *frame)
+{
+	topk_packed opened;
+	topk_status status =
+		topk_packed_open(&opened, packed.length, fetch_from, &packed);
+
+	if (topk_failed(status))
+		return status;
+
+	topk_view view;
+
+	status = topk_unpack(&opened, UINT32_MAX, &view);
+	*frame = topk_view_frame(&view);
+	REQUIRE(frame->length == opened.header.frame_bytes);
+	if (topk_failed(status))
+		frame_free(*frame);
+	return status;
+}
+
+static void
+pack_and_unpack(topk_bytes frame)
+{
+	topk_bytes packed = topk_pack(frame);
+	topk_bytes again;
+
+	REQUIRE(!topk_starts_as_frame(packed) && topk_starts_as_frame(frame));
+	SUCCEEDS(unpack_all(packed, &again));
+	REQUIRE(topk_bytes_equal(topk_frame_seal(again), frame));
+	frame_free(again);
+	frame_free(packed);
+}
+
 void
 exercise_frame(topk_bytes frame)
 {
@@ -78,13 +111,15 @@ exercise_frame(topk_bytes frame)
 	if (topk_failed(topk_view_open(&view, frame)))
 		return;
 	read_everything(frame, key, valid);
+	if (valid)
+		pack_and_unpack(frame);
 	if (topk_failed(topk_view_open_checked(&view, frame)))
 		return;
 
 	topk_facts facts = view.header.facts;
 	topk_status status = frames_union(&frame, 1, &out);
 
-	REQUIRE(!valid || topk_bytes_equal(out, frame));
+	REQUIRE(!valid || topk_bytes_equal(topk_frame_seal(out), frame));
 	check_result(status, &out, valid);
 	check_result(topk_sketch_add(&view, key, TOPK_NO_BYTES, 1, &out), &out,
 				 valid && facts.total < TOPK_MAX_TOTAL);

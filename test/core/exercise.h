@@ -9,4 +9,7 @@
  */
 extern void exercise_frame(topk_bytes frame);
 
+/* After a failure there is no frame to free. */
+extern topk_status unpack_all(topk_bytes packed, topk_bytes *frame);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "core/host.h"
 #include "sketch/builder.h"
+#include "sketch/format/packed.h"
 #include "sketch/operations.h"
 
 static inline void
@@ -56,7 +57,7 @@ frames_union(const topk_bytes *frames, size_t count, topk_bytes *result)
 	topk_builder_init_union(&builder, &view.header.facts);
 	for (size_t i = 0; i < count && !topk_failed(status); i++)
 	{
-		status = topk_view_open_checked(&view, frames[i]);
+		status = topk_view_open(&view, frames[i]);
 		if (!topk_failed(status))
 			status = topk_builder_merge(&builder, &view);
 		kind = topk_kind_union(kind, view.kind);
@@ -72,8 +73,36 @@ static inline void
 frame_reseal(uint8_t *frame, size_t length)
 {
 	if (length >= TOPK_CRC_BYTES)
-		topk_store_32(frame + length - TOPK_CRC_BYTES,
-					  topk_frame_checksum((topk_bytes){frame, length}));
+		topk_frame_seal((topk_bytes){frame, length});
+}
+
+/* Validates what the core has written, and leaves it unsealed as it was. */
+static inline topk_status
+frame_validate(topk_bytes frame)
+{
+	topk_bytes copy = {topk_copy_block(frame.data, frame.length, frame.length),
+					   frame.length};
+	topk_status status = topk_validate(topk_frame_seal(copy));
+
+	frame_free(copy);
+	return status;
+}
+
+/* A topk_fetch on bytes that are all at hand. */
+static inline const uint8_t *
+fetch_from(void *bytes, size_t offset, size_t length)
+{
+	REQUIRE(offset + length <= ((topk_bytes *) bytes)->length);
+	return ((topk_bytes *) bytes)->data + offset;
+}
+
+static inline size_t
+frame_packed_bytes(topk_bytes frame)
+{
+	topk_bytes packed = topk_pack(frame);
+
+	frame_free(packed);
+	return packed.length;
 }
 
 #endif

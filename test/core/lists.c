@@ -11,7 +11,7 @@ check_promises(topk_bytes frame, truth exact, uint64_t anonymous)
 	uint64_t total = anonymous;
 	topk_entry entry;
 
-	SUCCEEDS(topk_validate(frame));
+	SUCCEEDS(frame_validate(frame));
 	while (topk_view_next(&view, &entry))
 	{
 		uint32_t key = exact.number_of(entry.key);

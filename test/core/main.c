@@ -17,6 +17,7 @@ static const struct
 	{NAMED(filtered_keeps_the_promises), 24},
 	{NAMED(filtered_survives_crafted_keys), 3},
 	{NAMED(filtered_sheds_long_keys), 1},
+	{NAMED(builder_survives_its_image), 6},
 	{NAMED(phases_are_asserted), 2},
 	{NAMED(overflow_is_refused), 4},
 	{NAMED(growth_of_keys_is_foreseen), 2},
@@ -39,6 +40,8 @@ static const struct
 	{NAMED(colliding_keys_count_right), 10},
 	{NAMED(ordinary_keys_stay_on_the_fast_hash), 2},
 	{NAMED(damage_is_contained), 150},
+	{NAMED(packing_loses_nothing), 150},
+	{NAMED(packed_damage_is_caught), 60},
 };
 
 static char failure[200];

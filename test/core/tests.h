@@ -11,6 +11,7 @@ extern void test_filtered_keeps_the_promises(uint64_t random);
 extern void test_filtered_survives_crafted_keys(uint64_t random);
 extern void test_filtered_sheds_long_keys(uint64_t random);
 
+extern void test_builder_survives_its_image(uint64_t random);
 extern void test_phases_are_asserted(uint64_t random);
 extern void test_overflow_is_refused(uint64_t random);
 extern void test_growth_of_keys_is_foreseen(uint64_t random);
@@ -39,5 +40,8 @@ extern void test_colliding_keys_count_right(uint64_t random);
 extern void test_ordinary_keys_stay_on_the_fast_hash(uint64_t random);
 
 extern void test_damage_is_contained(uint64_t random);
+
+extern void test_packing_loses_nothing(uint64_t random);
+extern void test_packed_damage_is_caught(uint64_t random);
 
 #endif

@@ -11,12 +11,12 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)
 	if (topk_failed(topk_sketch_from_datasketches((topk_bytes){data, length},
 												  NULL, &frame)))
 		return 0;
-	SUCCEEDS(topk_validate(frame));
+	SUCCEEDS(topk_validate(topk_frame_seal(frame)));
 	SUCCEEDS(topk_sketch_to_datasketches(VIEW_OF(frame), NULL, &image));
 	SUCCEEDS(topk_sketch_from_datasketches(image, NULL, &again));
 
 	/* The smallest capacity goes out as the next one up. */
-	REQUIRE(topk_bytes_equal(again, frame) ||
+	REQUIRE(topk_bytes_equal(topk_frame_seal(again), frame) ||
 			frame_view(frame).header.facts.capacity == TOPK_MIN_CAPACITY);
 	exercise_frame(frame);
 	frame_free(image);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Logical replication that has to find rows by their sketches.
+# Logical replication that has to find rows by their sketches, and a physical standby.
 # shellcheck source=test/scenarios/common.bash
 . "$(dirname "$0")/common.bash"
 
@@ -25,4 +25,11 @@ for binary in false true; do
     -c "DELETE FROM samples WHERE name LIKE '%$binary' AND topk_size(s) > 100"
   check_replica "updates, inserts and deletes, with binary = $binary"
 done
+
+private_directory standby
+as_server_user "$TOPK_BIN/pg_basebackup" -D "$scratch/standby/data" --write-recovery-conf --checkpoint=fast --no-sync
+start_server standby -o "-c unix_socket_directories=$scratch/standby"
+replica=(-h "$scratch/standby")
+sql -c 'UPDATE samples SET s = s || s'
+check_replica 'a standby reads packed values'
 finish

@@ -24,8 +24,12 @@ for start in {postgres,owner}_{1.0.0,1.1.0}; do
   as_user=(-U "$user" -d "$start")
   sql "${as_user[@]}" -c "CREATE EXTENSION topk VERSION '$version'" -f "$repo/test/scenarios/version-1.0.0.sql"
   check "$start: the old objects work under this library" "$expected" "$(contents "${as_user[@]}")"
+  check "$start: which packs nothing yet" 1 "$(sql "${as_user[@]}" -f "$repo/test/scenarios/casts.sql" -c 'SELECT right_frames()')"
 
-  sql "${as_user[@]}" -c 'ALTER EXTENSION topk UPDATE'
+  check "$start: stored casts and indexes take packed values, even in a session that has planned them" '2 3' \
+    "$(sqlstate "${as_user[@]}" -c 'SELECT right_frames()' -c 'ALTER EXTENSION topk UPDATE' -c 'SELECT right_frames()')"
+  check "$start: and old and new values stand side by side" '2|1' \
+    "$(sql "${as_user[@]}" -c 'SELECT count(DISTINCT pg_column_size(s)), count(DISTINCT s) FROM framed')"
   check "$start: and after the update" "$expected" "$(contents "${as_user[@]}")"
   check "$start: whose catalog equals a fresh one" "$fresh" "$(catalog "${as_user[@]}")"
 
@@ -35,8 +39,10 @@ for start in {postgres,owner}_{1.0.0,1.1.0}; do
     FROM kept WHERE type = 'bigint'")"
 
   createdb -O "$user" "restored_$start"
+  sql "${as_user[@]}" -c 'ALTER TABLE framed NO FORCE ROW LEVEL SECURITY'
   pg_dump "${as_user[@]}" | sql -U "$user" -d "restored_$start" >/dev/null
   check "$start: and after a dump and a restore" "$expected" "$(contents -U "$user" -d "restored_$start")"
+  check "$start: with its casts" 4 "$(sql -U "$user" -d "restored_$start" -c 'SELECT right_frames()')"
 done
 
 digest() { md5sum <"$repo/sql/topk--$1.sql" | cut -d ' ' -f 1; }

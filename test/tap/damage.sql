@@ -1,8 +1,6 @@
 -- Stored values with a byte changed, as a disk might leave them.
 \ir begin.psql
 
-CREATE FUNCTION unchecked(bytea) RETURNS topk AS 'byteasend' LANGUAGE internal STRICT;
-
 CREATE TABLE damaged AS
 SELECT unchecked(set_byte(frame, floor(length(frame) ^ random())::int, floor(random() * 256)::int)) AS s
 FROM unnest('{20,3000}'::int[]) keys, unnest('{1,10000000000}'::bigint[]) weight, LATERAL (
@@ -21,11 +19,19 @@ FROM damaged d, unnest(ARRAY[
 SELECT ok(bool_or(outcome = 'XX001') AND bool_and(outcome ~ '^(no er|XX001|22|0A000|42)'), call || ' answers or refuses')
 FROM outcomes GROUP BY call;
 
--- Each of these would otherwise write a fresh checksum over the damage.
+-- A bare frame, as 1.1.0 stored it, with a bit flipped in a key.
 CREATE TABLE flipped AS SELECT unchecked(set_bit(frame, 8 * 56, 0)) AS s FROM CAST (words('a a') AS bytea) frame;
-SELECT is(listed(s), '` 2/2', 'a flipped bit in a key is not seen by a read') FROM flipped;
 SELECT refuses(call || ' FROM flipped', 'XX001 .*checksum')
 FROM unnest(ARRAY[$$s || words('a')$$, $$words('a') || s$$, 'topk_union_agg(s)', 'topk_add(s, 1)', 'topk_forget(s, 1)',
-                  'topk_resize(s, 10)', 'topk_scale(s, 2)', 'topk_to_distillate(s)', 'topk_to_json(s)', 'topk_to_datasketches(s)']) call;
+                  'topk_list(s)', 'topk_count(s, 1)', 'topk_changes(s, s, 1)', 'topk_resize(s, 10)', 'topk_scale(s, 2)', 'topk_to_distillate(s)', 'topk_to_json(s)', 'topk_to_datasketches(s)']) call;
+
+-- In a packed value, all damage shows.
+CREATE TABLE packed AS
+SELECT unchecked(set_bit(bytes, at, 1 - get_bit(bytes, at))) AS s, at, length(bytes) * 8 - at AS from_end
+FROM unnest('{1,20,3000}'::int[]) keys, LATERAL (SELECT stored_bytes(topk_agg(skewed_key(1e6))) FROM generate_series(1, keys)) b (bytes),
+     LATERAL (SELECT floor((length(bytes) * 8) ^ (i / 40.0))::int - 1 FROM generate_series(0, 40) i) a (at);
+SELECT is(string_agg(DISTINCT left(error_of(format('%s FROM packed WHERE ctid = %L', call, ctid)), 5), ' '), 'XX001', call || ' refuses a packed value')
+FROM packed, unnest(ARRAY['topk_list(s)', 'topk_count(s, 1)', 'topk_union_agg(s)', 'topk_out(s)', 's::bytea', 'topk_hash(s)']) call
+GROUP BY call;
 
 \ir end.psql

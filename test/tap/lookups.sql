@@ -54,4 +54,9 @@ FROM unnest('{99,5000}'::int[]) padding, twins, generate_series(1, 20) ORDER BY 
 SELECT is(count(DISTINCT substr(s::bytea, length(s::bytea) - 3)), 2::bigint, 'the checksums of twins agree') FROM twin_sketches;
 SELECT is(min(topk_count(topk_scale(s, 1), key)), 900::bigint, 'but a lookup tells them apart') FROM twin_sketches;
 
+-- Each computed sketch is a new object, though it may lie where the last one did.
+SELECT is(sum(topk_count(s, n)), 8 * 20::numeric, 'lookups tell sketches in memory apart')
+FROM generate_series(1, 20) n, LATERAL (SELECT topk_agg(i) AS s FROM generate_series(100 * n, 100 * n + 60) g (j), LATERAL (SELECT j - 99 * n) k (i)) made,
+     LATERAL generate_series(1, 8 + 0 * topk_size(s));
+
 \ir end.psql

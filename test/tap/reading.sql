@@ -55,24 +55,25 @@ SELECT is(rows_of(call), expected, description) FROM (VALUES
   ($$topk_frequent(words_in_slots('a b c d e f', 3), 1 / 3::float8)$$, '', 'a sketch answers for its own epsilon')
 ) t (call, expected, description);
 
--- Out of line, where a short list reads slices, and compressed, where it cannot.
-CREATE TABLE stored (plain topk, squeezed topk);
+-- Packed, and as 1.1.0 stored it: out of line, where a short list reads slices, and compressed, where it cannot.
+CREATE TABLE stored (packed topk, plain topk, squeezed topk);
 ALTER TABLE stored ALTER squeezed SET STORAGE extended;
-INSERT INTO stored SELECT s, s FROM unnest('{1,10000000000}'::bigint[]) weight, LATERAL (
+INSERT INTO stored SELECT s, unchecked(s::bytea), unchecked(s::bytea) FROM unnest('{1,10000000000}'::bigint[]) weight, LATERAL (
   SELECT unnest(ARRAY[topk_agg(k, 0.0001, weight), topk_space_saving_agg(k, 9000, weight)])
-  FROM (SELECT skewed_key(1e6) FROM generate_series(1, 40000)) t (k)) t (s);
+  FROM (SELECT k || k || left(md5(k), 12) FROM (SELECT skewed_key(1e6) FROM generate_series(1, 40000)) r (k)) t (k)) t (s);
 
 SELECT ok(pg_column_compression(plain) IS NULL AND pg_column_compression(squeezed) IS NOT NULL, 'stored both ways')
 FROM stored;
-SELECT results_eq(format('SELECT %s FROM stored', format(call, 'plain')),
+SELECT results_eq(format('SELECT %s FROM stored', format(call, form)),
                   format('SELECT %s FROM stored', format(call, 'squeezed')), call)
 FROM unnest(ARRAY['topk_list(%s, 10)::text', 'topk_list(%s, 700)::text', 'topk_keys(%s, 1)', 'topk_keys(%s, 0)',
-                  'topk_frequent(%s, 0.004)::text', 'topk_total(%s)', 'topk_size(%s)', 'topk_add(%s, 1)']) call;
+                  'topk_frequent(%s, 0.004)::text', 'topk_total(%s)', 'topk_size(%s)', 'topk_add(%s, 1)']) call,
+     unnest('{packed,plain}'::text[]) form;
 
 CREATE FUNCTION buffers(query text) RETURNS int
 RETURN substring(plan_of('(ANALYZE, BUFFERS) ' || query) FROM 'shared hit=(\d+)')::int;
-SELECT cmp_ok(buffers(format('SELECT %s FROM stored', call)), '<',
-              buffers('SELECT topk_size(plain || plain) FROM stored') / 4, call || ' reads little')
-FROM unnest(ARRAY['topk_total(plain)', 'topk_list(plain, 10)', 'topk_frequent(plain, 0.02)']) call;
+SELECT cmp_ok(buffers(format('SELECT %s FROM stored', format(call, form))), '<',
+              buffers(format('SELECT topk_size(%1$s || %1$s) FROM stored', form)) / 4, format(call, form) || ' reads little')
+FROM unnest(ARRAY['topk_total(%s)', 'topk_list(%s, 10)', 'topk_frequent(%s, 0.04)']) call, unnest('{packed,plain}'::text[]) form;
 
 \ir end.psql

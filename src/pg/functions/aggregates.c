@@ -105,12 +105,16 @@ topk_space_saving_step(PG_FUNCTION_ARGS)
 static Datum
 merge_into_state(FunctionCallInfo fcinfo, const topk_partial *partial)
 {
-	MemoryContext previous = MemoryContextSwitchTo(state_context(fcinfo));
-	topk_state *state = topk_state_for_partial(state_argument(fcinfo), partial);
+	topk_state *state = state_argument(fcinfo);
 
-	MemoryContextSwitchTo(previous);
-	if (PG_ARGISNULL(0))
+	if (!state)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(state_context(fcinfo));
+
+		state = topk_state_for_partial(partial);
+		MemoryContextSwitchTo(previous);
 		state->account = topk_open_account(fcinfo);
+	}
 	topk_state_merge(state, partial);
 	PG_RETURN_POINTER(state);
 }
@@ -119,15 +123,12 @@ PG_FUNCTION_INFO_V1(topk_union_agg_step);
 Datum
 topk_union_agg_step(PG_FUNCTION_ARGS)
 {
-	topk_partial sketch = {0};
-
 	if (PG_ARGISNULL(1))
 		return topk_return_argument(fcinfo, 0);
 
-	/* Detoasted in the per-row context, so that memory stays flat. */
-	sketch.frame = topk_varlena_bytes(PG_GETARG_DATUM(1));
-	topk_check(topk_view_open_checked(&sketch.view, sketch.frame));
-	return merge_into_state(fcinfo, &sketch);
+	/* Unpacked in the per-row context, so that memory stays flat. */
+	return merge_into_state(
+		fcinfo, &(topk_partial){0, topk_value_view(PG_GETARG_DATUM(1))});
 }
 
 PG_FUNCTION_INFO_V1(topk_state_combine);
@@ -143,7 +144,8 @@ PG_FUNCTION_INFO_V1(topk_state_final);
 Datum
 topk_state_final(PG_FUNCTION_ARGS)
 {
-	return topk_state_to_sketch(state_argument(fcinfo));
+	return topk_return_sketch(fcinfo,
+							  topk_state_to_frame(state_argument(fcinfo)));
 }
 
 PG_FUNCTION_INFO_V1(topk_state_serialize);

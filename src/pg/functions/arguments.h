@@ -6,6 +6,7 @@
 #include "nodes/primnodes.h"
 
 #include "pg/state/state.h"
+#include "pg/value/value.h"
 
 /* The type of the value passed, even for a polymorphic parameter. */
 extern Oid topk_argument_type(FunctionCallInfo fcinfo, int argument);
@@ -41,6 +42,13 @@ topk_call_memory(FunctionCallInfo fcinfo, size_t bytes)
 	if (!function->fn_extra)
 		function->fn_extra = MemoryContextAllocZero(function->fn_mcxt, bytes);
 	return function->fn_extra;
+}
+
+/* Makes a frame that the core has written the result. */
+static inline Datum
+topk_return_sketch(FunctionCallInfo fcinfo, topk_bytes frame)
+{
+	return topk_make_value(frame, fcinfo->flinfo->fn_oid);
 }
 
 /* Makes an argument the result, null or not. */

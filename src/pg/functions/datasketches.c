@@ -5,6 +5,7 @@
  */
 #include "postgres.h"
 
+#include "pg/functions/arguments.h"
 #include "pg/keys/encoding.h"
 #include "pg/keys/kinds.h"
 #include "pg/value/value.h"
@@ -79,14 +80,14 @@ topk_from_datasketches(PG_FUNCTION_ARGS)
 		topk_sketch_from_datasketches(
 			image, choose_map(fcinfo, &convert, &encoding), &frame),
 		.input = "DataSketches image");
-	PG_RETURN_DATUM(topk_result_datum(frame));
+	return topk_return_sketch(fcinfo, frame);
 }
 
 PG_FUNCTION_INFO_V1(topk_to_datasketches);
 Datum
 topk_to_datasketches(PG_FUNCTION_ARGS)
 {
-	topk_view view = topk_value_checked_view(PG_GETARG_DATUM(0));
+	topk_view view = topk_value_view(PG_GETARG_DATUM(0));
 	int encoding;
 	topk_key_map convert = {export_key, &encoding};
 	const topk_key_map *map = choose_map(fcinfo, &convert, &encoding);

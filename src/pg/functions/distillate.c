@@ -4,6 +4,7 @@
 #include "common/base64.h"
 #include "utils/builtins.h"
 
+#include "pg/functions/arguments.h"
 #include "pg/functions/json.h"
 #include "pg/value/value.h"
 #include "sketch/operations.h"
@@ -17,11 +18,11 @@
 static topk_bytes
 portable_argument(FunctionCallInfo fcinfo)
 {
-	topk_view view = topk_value_checked_view(PG_GETARG_DATUM(0));
+	topk_view view = topk_value_view(PG_GETARG_DATUM(0));
 	topk_bytes frame;
 
 	topk_check(topk_sketch_to_portable(&view, &frame));
-	return frame;
+	return topk_frame_seal(frame);
 }
 
 PG_FUNCTION_INFO_V1(topk_to_distillate);
@@ -116,5 +117,5 @@ topk_from_json(PG_FUNCTION_ARGS)
 	topk_admit(topk_varlena_bytes(value), NULL);
 	require(topk_value_header(value).portable,
 			"it does not hold a portable frame");
-	PG_RETURN_DATUM(value);
+	return topk_return_sketch(fcinfo, topk_varlena_bytes(value));
 }

@@ -12,12 +12,13 @@
 #include "sketch/operations.h"
 
 static Datum
-without(const topk_search *sketch, const topk_bytes *keys, size_t count)
+without(FunctionCallInfo fcinfo, const topk_search *sketch,
+		const topk_bytes *keys, size_t count)
 {
 	topk_bytes result;
 
 	topk_check(topk_sketch_forget(&sketch->view, keys, count, &result));
-	return topk_result_datum(result);
+	return topk_return_sketch(fcinfo, result);
 }
 
 /* A sketch with no type can hold the text of an array, as after an export. */
@@ -54,11 +55,11 @@ topk_forget(PG_FUNCTION_ARGS)
 		return topk_return_argument(fcinfo, 0);
 
 	topk_key_input *input = topk_call_memory(fcinfo, sizeof(*input));
-	topk_search sketch = {topk_value_checked_view(PG_GETARG_DATUM(0))};
+	topk_search sketch = {topk_value_view(PG_GETARG_DATUM(0))};
 	topk_bytes key =
 		key_to_forget(topk_key_argument(fcinfo, input), &sketch, input);
 
-	return without(&sketch, &key, 1);
+	return without(fcinfo, &sketch, &key, 1);
 }
 
 PG_FUNCTION_INFO_V1(topk_forget_all);
@@ -70,7 +71,7 @@ topk_forget_all(PG_FUNCTION_ARGS)
 
 	topk_key_input *input = topk_call_memory(fcinfo, sizeof(*input));
 	topk_index index;
-	topk_search sketch = {topk_value_checked_view(PG_GETARG_DATUM(0)), &index};
+	topk_search sketch = {topk_value_view(PG_GETARG_DATUM(0)), &index};
 	ArrayType *array = PG_GETARG_ARRAYTYPE_P(1);
 	ArrayIterator elements = array_create_iterator(array, 0, NULL);
 	topk_bytes *keys = topk_host_allocate(
@@ -98,5 +99,5 @@ topk_forget_all(PG_FUNCTION_ARGS)
 			keys[count++] = topk_copy_bytes(key);
 		MemoryContextReset(scratch);
 	}
-	return without(&sketch, keys, count);
+	return without(fcinfo, &sketch, keys, count);
 }

@@ -1,6 +1,4 @@
-/*
- * The ways in and out of the type. Sending, comparing and hashing are bytea's
- * own functions, bound in the SQL script.
+/* The ways in and out of the type. Only frames pass here, never packed bytes.
  */
 #include "postgres.h"
 
@@ -8,6 +6,7 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
+#include "pg/functions/arguments.h"
 #include "pg/value/value.h"
 
 #define HEX_PREFIX "\\x"
@@ -59,10 +58,12 @@ topk_in(PG_FUNCTION_ARGS)
 			PG_RETURN_NULL();
 	}
 	SET_VARSIZE(value, VARHDRSZ + bytes);
-	if (!topk_admit(topk_varlena_bytes(PointerGetDatum(value)),
-					fcinfo->context))
+
+	topk_bytes frame = topk_varlena_bytes(PointerGetDatum(value));
+
+	if (!topk_admit(frame, fcinfo->context))
 		PG_RETURN_NULL();
-	PG_RETURN_BYTEA_P(value);
+	return topk_return_sketch(fcinfo, frame);
 }
 
 /* Not byteaout, whose form depends on bytea_output. */
@@ -70,7 +71,7 @@ PG_FUNCTION_INFO_V1(topk_out);
 Datum
 topk_out(PG_FUNCTION_ARGS)
 {
-	topk_bytes frame = topk_varlena_bytes(PG_GETARG_DATUM(0));
+	topk_bytes frame = topk_value_bytes(PG_GETARG_DATUM(0));
 	char *output = palloc(HEX_PREFIX_BYTES + 2 * frame.length + 1);
 	char *hex = stpcpy(output, HEX_PREFIX);
 
@@ -84,24 +85,37 @@ topk_out(PG_FUNCTION_ARGS)
 	PG_RETURN_CSTRING(output);
 }
 
+static Datum
+return_copy(FunctionCallInfo fcinfo, topk_bytes frame)
+{
+	topk_admit(frame, NULL);
+	return topk_return_sketch(fcinfo,
+							  topk_varlena_bytes(topk_copy_to_varlena(frame)));
+}
+
 PG_FUNCTION_INFO_V1(topk_recv);
 Datum
 topk_recv(PG_FUNCTION_ARGS)
 {
 	StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
 	int bytes = message->len - message->cursor;
-	topk_bytes frame = {(const uint8 *) pq_getmsgbytes(message, bytes), bytes};
 
-	topk_admit(frame, NULL);
-	PG_RETURN_DATUM(topk_copy_to_varlena(frame));
+	return return_copy(
+		fcinfo,
+		(topk_bytes){(const uint8 *) pq_getmsgbytes(message, bytes), bytes});
 }
 
 PG_FUNCTION_INFO_V1(topk_from_bytea);
 Datum
 topk_from_bytea(PG_FUNCTION_ARGS)
 {
-	Datum value = PointerGetDatum(PG_GETARG_BYTEA_PP(0));
+	return return_copy(fcinfo, topk_varlena_bytes(PG_GETARG_DATUM(0)));
+}
 
-	topk_admit(topk_varlena_bytes(value), NULL);
-	PG_RETURN_DATUM(value);
+/* Also the cast to bytea. */
+PG_FUNCTION_INFO_V1(topk_send);
+Datum
+topk_send(PG_FUNCTION_ARGS)
+{
+	return topk_copy_to_varlena(topk_value_bytes(PG_GETARG_DATUM(0)));
 }

@@ -10,9 +10,10 @@
 #include "sketch/operations.h"
 
 static Datum
-unused_sketch(topk_algorithm algorithm, uint32 capacity)
+unused_sketch(FunctionCallInfo fcinfo, topk_algorithm algorithm,
+			  uint32 capacity)
 {
-	return topk_result_datum(topk_sketch_unused(algorithm, capacity));
+	return topk_return_sketch(fcinfo, topk_sketch_unused(algorithm, capacity));
 }
 
 /* One overload passes the size as an integer, and another as a float8. */
@@ -32,7 +33,8 @@ topk_empty(PG_FUNCTION_ARGS)
 {
 	topk_shape shape = shape_argument(fcinfo, 0, TOPK_FREQUENT_ITEMS);
 
-	return unused_sketch(topk_rule_algorithm(shape.rule), shape.capacity);
+	return unused_sketch(fcinfo, topk_rule_algorithm(shape.rule),
+						 shape.capacity);
 }
 
 PG_FUNCTION_INFO_V1(topk_with_capacity);
@@ -40,7 +42,7 @@ Datum
 topk_with_capacity(PG_FUNCTION_ARGS)
 {
 	return unused_sketch(
-		TOPK_FREQUENT_ITEMS,
+		fcinfo, TOPK_FREQUENT_ITEMS,
 		topk_capacity_argument(fcinfo->args[0], TOPK_FREQUENT_ITEMS, NULL));
 }
 
@@ -49,7 +51,7 @@ Datum
 topk_space_saving_empty(PG_FUNCTION_ARGS)
 {
 	return unused_sketch(
-		TOPK_SPACE_SAVING,
+		fcinfo, TOPK_SPACE_SAVING,
 		topk_capacity_argument(fcinfo->args[0], TOPK_SPACE_SAVING, NULL));
 }
 
@@ -68,14 +70,14 @@ topk_union(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
 		return topk_return_argument(fcinfo, PG_ARGISNULL(0) ? 1 : 0);
 
-	topk_view a = topk_value_checked_view(PG_GETARG_DATUM(0));
-	topk_view b = topk_value_checked_view(PG_GETARG_DATUM(1));
+	topk_view a = topk_value_view(PG_GETARG_DATUM(0));
+	topk_view b = topk_value_view(PG_GETARG_DATUM(1));
 	topk_bytes result;
 
 	topk_check_both_spellings(&a, &b);
 	topk_check_about(topk_sketch_union(&a, &b, &result),
 					 .facts = &a.header.facts, .other_facts = &b.header.facts);
-	return topk_result_datum(result);
+	return topk_return_sketch(fcinfo, result);
 }
 
 /* A key of an unrelated type is taken, as a union would take it. */
@@ -95,14 +97,14 @@ topk_add(PG_FUNCTION_ARGS)
 		return topk_return_argument(fcinfo, 0);
 
 	topk_key_input *input = topk_call_memory(fcinfo, sizeof(*input));
-	topk_search sketch = {topk_value_checked_view(PG_GETARG_DATUM(0))};
+	topk_search sketch = {topk_value_view(PG_GETARG_DATUM(0))};
 	topk_key key = topk_key_to_add(topk_key_argument(fcinfo, input), &sketch,
 								   &input->reader);
 	topk_bytes result;
 
 	topk_check(
 		topk_sketch_add(&sketch.view, key.printed, key.kind, weight, &result));
-	return topk_result_datum(result);
+	return topk_return_sketch(fcinfo, result);
 }
 
 PG_FUNCTION_INFO_V1(topk_resize);
@@ -112,14 +114,14 @@ topk_resize(PG_FUNCTION_ARGS)
 	if (PG_ARGISNULL(0))
 		PG_RETURN_NULL();
 
-	topk_view view = topk_value_checked_view(PG_GETARG_DATUM(0));
+	topk_view view = topk_value_view(PG_GETARG_DATUM(0));
 	topk_shape shape = shape_argument(fcinfo, 1, view.header.facts.algorithm);
 	topk_bytes result;
 
 	topk_check_about(topk_sketch_resize(&view, topk_rule_algorithm(shape.rule),
 										shape.capacity, &result),
 					 .facts = &view.header.facts);
-	return topk_result_datum(result);
+	return topk_return_sketch(fcinfo, result);
 }
 
 PG_FUNCTION_INFO_V1(topk_scale);
@@ -134,8 +136,8 @@ topk_scale(PG_FUNCTION_ARGS)
 				errmsg("factor must not be negative"),
 				errhint("Use topk_changes to take one sketch from another."));
 
-	topk_view view = topk_value_checked_view(PG_GETARG_DATUM(0));
+	topk_view view = topk_value_view(PG_GETARG_DATUM(0));
 
 	topk_check(topk_sketch_scale(&view, factor, &result));
-	return topk_result_datum(result);
+	return topk_return_sketch(fcinfo, result);
 }

@@ -121,8 +121,7 @@ topk_summary(PG_FUNCTION_ARGS)
 	require_room(Min(n, header.size) <= MOST_KEYS);
 
 	topk_ranking top = topk_value_ranking(sketch, n);
-	bool is_bytea =
-		topk_bytes_equal(topk_value_kind(sketch, &header), TOPK_BYTEA_KIND);
+	bool is_bytea = topk_bytes_equal(topk_value_kind(sketch), TOPK_BYTEA_KIND);
 	const char *algorithm = topk_algorithm_name(header.facts.algorithm);
 	JsonbPair fields[] = {
 		topk_json_pair("algorithm",

@@ -142,6 +142,16 @@ topk_merging_codec(const topk_codec *codec, topk_bytes kind)
 }
 
 bool
+topk_has_only_kind(const topk_codec *codec, topk_bytes kind)
+{
+	const merging_codec *merging = (const merging_codec *) codec;
+
+	return !merging->earlier && merging->kind.length == kind.length &&
+		   (kind.length == 0 ||
+			memcmp(merging->kind.data, kind.data, kind.length) == 0);
+}
+
+bool
 topk_has_merged_kind(const topk_codec *codec, topk_bytes kind)
 {
 	const merging_codec *at = (const merging_codec *) codec;

@@ -34,6 +34,7 @@ extern void topk_check_spelling(topk_bytes key, topk_bytes own_kind,
  */
 extern topk_codec *topk_merging_codec(const topk_codec *codec, topk_bytes kind);
 
+extern bool topk_has_only_kind(const topk_codec *codec, topk_bytes kind);
 extern bool topk_has_merged_kind(const topk_codec *codec, topk_bytes kind);
 
 /* Checks a sketch against each kind that such a codec has. */

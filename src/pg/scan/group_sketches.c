@@ -4,6 +4,7 @@
 #include "utils/memutils.h"
 
 #include "pg/scan/group_sketches.h"
+#include "pg/value/value.h"
 
 /* A group with less than this in its backlog is not worth parking another for.
  */
@@ -126,9 +127,10 @@ topk_catch_up(topk_group_sketch *sketch)
 }
 
 NullableDatum
-topk_finish_group_sketch(topk_group_sketch *sketch, bool is_partial)
+topk_finish_group_sketch(topk_group_sketch *sketch)
 {
-	topk_spool *spool = sketch->recipe->memory->backlogs;
+	const topk_sketch_recipe *recipe = sketch->recipe;
+	topk_spool *spool = recipe->memory->backlogs;
 
 	if (!sketch->state && !sketch->parked &&
 		topk_stream_is_empty(&sketch->backlog))
@@ -142,8 +144,10 @@ topk_finish_group_sketch(topk_group_sketch *sketch, bool is_partial)
 		topk_spool_read(spool, &sketch->backlog, topk_backlog_replay,
 						&sketch->state->builder);
 
-	Datum result = is_partial ? topk_state_to_partial(sketch->state)
-							  : topk_state_to_sketch(sketch->state);
+	Datum result = recipe->is_partial
+					   ? topk_state_to_partial(sketch->state)
+					   : topk_make_value(topk_state_to_frame(sketch->state),
+										 recipe->aggregate);
 
 	topk_builder_free(&sketch->state->builder);
 	return (NullableDatum){result};

@@ -37,6 +37,8 @@ typedef struct topk_sketch_recipe
 	topk_codec *codec;
 	NullableDatum sizing;
 	bool is_slots;
+	bool is_partial;
+	Oid aggregate;
 } topk_sketch_recipe;
 
 /* Only the recipe has to be set, and the rest is zeros. */
@@ -61,7 +63,6 @@ extern void topk_clear_sketch_memory(topk_sketch_memory *memory);
 extern bool topk_catch_up(topk_group_sketch *sketch);
 
 /* Gives the sketch or the partial state, or NULL if no row counted. */
-extern NullableDatum topk_finish_group_sketch(topk_group_sketch *sketch,
-											  bool is_partial);
+extern NullableDatum topk_finish_group_sketch(topk_group_sketch *sketch);
 
 #endif

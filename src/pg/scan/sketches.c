@@ -14,7 +14,6 @@ typedef struct sketcher
 	MemoryContext scratch;
 	Expr *key;
 	Oid collation;
-	bool is_partial;
 	int sizing_column;
 	bool is_weighted; /* the weight's column is then the next */
 
@@ -116,7 +115,7 @@ add(topk_accumulator *base, topk_rows *rows, const topk_grouping *groups)
 static NullableDatum
 finish(topk_accumulator *base, void *state)
 {
-	return topk_finish_group_sketch(state, ((sketcher *) base)->is_partial);
+	return topk_finish_group_sketch(state);
 }
 
 topk_accumulator *
@@ -135,11 +134,14 @@ topk_sketch_accumulator(const topk_call *call, bool is_slots,
 	*self = (sketcher){
 		.base = {start, add, finish, list_concat_copy(columns, others),
 				 sizeof(topk_group_sketch)},
-		.recipe = {memory, .is_slots = is_slots},
+		.recipe = {memory, .is_slots = is_slots,
+				   .is_partial =
+					   DO_AGGSPLIT_SKIPFINAL(call->aggregate->aggsplit),
+				   .aggregate = call->aggregate->aggfnoid},
 		.scratch = call->scratch,
 		.key = key,
 		.collation = call->aggregate->inputcollid,
-		.is_partial = DO_AGGSPLIT_SKIPFINAL(call->aggregate->aggsplit),
+
 		.sizing_column = list_length(columns),
 		.is_weighted = list_length(others) > 1};
 	return &self->base;

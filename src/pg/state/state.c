@@ -47,17 +47,14 @@ topk_state_for_row(topk_state *state, NullableDatum sizing, bool is_slots,
 }
 
 topk_state *
-topk_state_for_partial(topk_state *state, const topk_partial *partial)
+topk_state_for_partial(const topk_partial *partial)
 {
-	if (!state)
-	{
-		state = palloc(sizeof(*state));
-		*state =
-			(topk_state){.sizing = partial->sizing,
-						 .codec = topk_merging_codec(NULL, partial->view.kind)};
-		topk_builder_init_union(&state->builder, &partial->view.header.facts);
-	}
-	require_same_sizing(state, partial->sizing);
+	topk_state *state = palloc(sizeof(*state));
+
+	*state =
+		(topk_state){.sizing = partial->sizing,
+					 .codec = topk_merging_codec(NULL, partial->view.kind)};
+	topk_builder_init_union(&state->builder, &partial->view.header.facts);
 	return state;
 }
 
@@ -117,6 +114,8 @@ topk_state_add_many(topk_state *state, topk_row *rows, size_t count,
 static void
 check_kind(topk_state *state, const topk_view *view)
 {
+	if (topk_has_only_kind(state->codec, view->kind))
+		return;
 	topk_check_merged_spellings(state->codec, view);
 	if (topk_has_merged_kind(state->codec, view->kind))
 		return;
@@ -137,19 +136,21 @@ topk_state_merge(topk_state *state, const topk_partial *partial)
 	topk_facts own = topk_builder_facts(&state->builder);
 	const topk_facts *other = &partial->view.header.facts;
 
+	require_same_sizing(state, partial->sizing);
+
 	/* Checked here, since a frame may go to the backlog. */
 	if (!topk_can_merge(&own, other))
 		topk_check_about(topk_status_of(TOPK_MISMATCH), .facts = &own,
 						 .other_facts = other);
 	check_kind(state, &partial->view);
-	if (may_grow(state, partial->frame.length))
+	if (may_grow(state, partial->view.header.frame_bytes))
 		topk_check(topk_builder_merge(&state->builder, &partial->view));
 	else
 		topk_backlog_add(state->account->spool, &state->account->backlog,
-						 TOPK_RECORD_FRAME, partial->frame, 0);
+						 TOPK_RECORD_FRAME, topk_view_frame(&partial->view), 0);
 }
 
-static Datum
+static topk_bytes
 write_result(const topk_state *state, topk_builder *builder, bool partial)
 {
 	topk_bytes sizing = {(const uint8 *) &state->sizing, sizeof(state->sizing)};
@@ -162,11 +163,11 @@ write_result(const topk_state *state, topk_builder *builder, bool partial)
 													 &result)
 					   : topk_builder_finish(builder, map, kind, &result));
 	topk_end_printing(&printer);
-	return topk_result_datum(result);
+	return result;
 }
 
 /* A backlog is replayed into a copy, so that the memory can be given back. */
-static Datum
+static topk_bytes
 finish(topk_state *state, bool partial)
 {
 	topk_builder copy;
@@ -180,14 +181,14 @@ finish(topk_state *state, bool partial)
 	topk_spool_read(state->account->spool, &state->account->backlog,
 					topk_backlog_replay, &copy);
 
-	Datum result = write_result(state, &copy, partial);
+	topk_bytes result = write_result(state, &copy, partial);
 
 	topk_builder_free(&copy);
 	return result;
 }
 
-Datum
-topk_state_to_sketch(topk_state *state)
+topk_bytes
+topk_state_to_frame(topk_state *state)
 {
 	return finish(state, false);
 }
@@ -195,7 +196,7 @@ topk_state_to_sketch(topk_state *state)
 Datum
 topk_state_to_partial(topk_state *state)
 {
-	return finish(state, true);
+	return topk_result_datum(finish(state, true));
 }
 
 /* Under Citus a partial state crosses the network, so it is checked. */
@@ -207,7 +208,8 @@ topk_read_partial(Datum serialized)
 	size_t prefix = Min(sizeof(partial.sizing), bytes.length);
 
 	memcpy(&partial.sizing, bytes.data, prefix);
-	partial.frame = (topk_bytes){bytes.data + prefix, bytes.length - prefix};
-	topk_check(topk_view_open_partial(&partial.view, partial.frame));
+	topk_check(topk_view_open_partial(
+		&partial.view,
+		(topk_bytes){bytes.data + prefix, bytes.length - prefix}));
 	return partial;
 }

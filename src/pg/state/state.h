@@ -26,7 +26,6 @@ typedef struct topk_state
 typedef struct topk_partial
 {
 	double sizing;
-	topk_bytes frame;
 	topk_view view;
 } topk_partial;
 
@@ -67,9 +66,8 @@ topk_has_sizing(const topk_state *state, NullableDatum sizing, bool is_slots)
 extern topk_state *topk_state_for_row(topk_state *state, NullableDatum sizing,
 									  bool is_slots, topk_codec *codec);
 
-/* The same for a sketch or a partial state that is to be merged. */
-extern topk_state *topk_state_for_partial(topk_state *state,
-										  const topk_partial *partial);
+/* Makes one that can merge this sketch or partial state, and others like it. */
+extern topk_state *topk_state_for_partial(const topk_partial *partial);
 
 extern void topk_state_add(topk_state *state, Datum key, uint64 weight);
 
@@ -84,7 +82,7 @@ extern void topk_state_add_many(topk_state *state, topk_row *rows, size_t count,
 extern void topk_state_merge(topk_state *state, const topk_partial *partial);
 
 /* These two leave the state usable: a window goes on with it. */
-extern Datum topk_state_to_sketch(topk_state *state);
+extern topk_bytes topk_state_to_frame(topk_state *state);
 extern Datum topk_state_to_partial(topk_state *state);
 
 extern topk_partial topk_read_partial(Datum serialized);

@@ -2,7 +2,7 @@
  * Two datums are the same sketch only if all of their bytes agree: an address
  * can be used again, and a checksum can be matched on purpose. We compare them
  * before any detoasting, so for a sketch that is stored out of line we compare
- * only its TOAST pointer.
+ * only its TOAST pointer. An expanded object goes by its serial number.
  */
 #include "postgres.h"
 
@@ -10,6 +10,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "pg/value/expanded.h"
 #include "pg/value/repeats.h"
 #include "pg/value/value.h"
 
@@ -32,7 +33,7 @@ typedef struct outline
 
 typedef struct indexed_sketch
 {
-	const void *datum;
+	topk_bytes identity;
 	topk_index index;
 	topk_search search;
 } indexed_sketch;
@@ -105,15 +106,17 @@ find_sighting(topk_repeats *repeats, const outline *wanted,
 }
 
 static indexed_sketch *
-build_index(topk_repeats *repeats, const void *datum, size_t bytes)
+build_index(topk_repeats *repeats, Datum value, topk_bytes identity)
 {
+	topk_view view = topk_value_view(value);
 	size_t before = bytes_used(repeats);
 	MemoryContext previous = MemoryContextSwitchTo(repeats->context);
-	indexed_sketch *sketch = palloc(sizeof(*sketch));
+	indexed_sketch *sketch = palloc0(sizeof(*sketch));
 
-	sketch->datum = topk_copy_block(datum, bytes, bytes);
-	sketch->search = (topk_search){
-		topk_value_view(PointerGetDatum(sketch->datum)), &sketch->index};
+	sketch->identity = topk_copy_bytes(identity);
+	sketch->search.index = &sketch->index;
+	topk_check(topk_view_open(&sketch->search.view,
+							  topk_copy_bytes(topk_view_frame(&view))));
 	topk_check(topk_index_build(&sketch->index, &sketch->search.view));
 	MemoryContextSwitchTo(previous);
 	repeats->largest_index =
@@ -126,21 +129,27 @@ topk_search_if_repeated(topk_repeats *repeats, Datum sketch, bool is_constant,
 						MemoryContext parent)
 {
 	const uint8 *datum = (const uint8 *) DatumGetPointer(sketch);
-	size_t bytes = VARSIZE_ANY(datum);
+	const topk_expanded *expanded = topk_expanded_of(sketch);
+
+	/* No datum starts with zeros. */
+	uint64 serial[] = {0, expanded ? expanded->serial : 0};
+	topk_bytes identity =
+		expanded ? (topk_bytes){(const uint8 *) serial, sizeof(serial)}
+				 : (topk_bytes){datum, VARSIZE_ANY(datum)};
 
 	/* A pointer into memory says nothing of what lies there. */
-	if (VARATT_IS_EXTERNAL(datum) && !VARATT_IS_EXTERNAL_ONDISK(datum))
+	if (VARATT_IS_EXTERNAL_INDIRECT(datum))
 		return NULL;
 
-	outline wanted = outline_of(datum, bytes);
+	outline wanted = outline_of(identity.data, identity.length);
 	topk_sighting *sighting = find_sighting(repeats, &wanted, parent);
 
 	if (!sighting->indexed && ++sighting->calls <= CALLS_BEFORE_INDEXING)
 		return NULL;
 	if (!sighting->indexed)
-		sighting->indexed = build_index(repeats, datum, bytes);
+		sighting->indexed = build_index(repeats, sketch, identity);
 	else if (!is_constant &&
-			 memcmp(datum, sighting->indexed->datum, bytes) != 0)
+			 !topk_bytes_equal(identity, sighting->indexed->identity))
 	{
 		start_afresh(repeats, parent);
 		return NULL;

@@ -122,6 +122,14 @@ read_shared_fields(topk_header *header, const uint8_t *frame)
 	return topk_ok();
 }
 
+bool
+topk_starts_as_frame(topk_bytes start)
+{
+	return start.length >= MAGIC_BYTES &&
+		   (memcmp(start.data, portable_magic, MAGIC_BYTES) == 0 ||
+			memcmp(start.data, extended_magic, MAGIC_BYTES) == 0);
+}
+
 topk_status
 topk_header_read(topk_header *header, const uint8_t *frame, size_t frame_bytes)
 {
@@ -169,8 +177,8 @@ topk_header_for(const topk_facts *facts, topk_bytes kind,
 	return header;
 }
 
-static void
-write_header(uint8_t *frame, const topk_header *header)
+void
+topk_header_write(uint8_t *frame, const topk_header *header)
 {
 	const topk_facts *facts = &header->facts;
 	bool portable = header->portable;
@@ -191,16 +199,6 @@ write_header(uint8_t *frame, const topk_header *header)
 	topk_store_64(frame + AT_TOTAL, encode_amount(facts->total, portable));
 }
 
-TOPK_INLINE uint8_t *
-write_count(uint8_t *at, uint64_t count, size_t count_bytes)
-{
-	if (count_bytes == TOPK_NARROW_COUNT_BYTES)
-		topk_store_32(at, (uint32_t) count);
-	else
-		topk_store_64(at, count);
-	return at + count_bytes;
-}
-
 void
 topk_frame_write(uint8_t *frame, const topk_header *header, topk_bytes kind,
 				 const topk_entry *entries)
@@ -211,26 +209,33 @@ topk_frame_write(uint8_t *frame, const topk_header *header, topk_bytes kind,
 	size_t count_bytes = header->count_bytes;
 	bool with_lower = header->facts.algorithm == TOPK_SPACE_SAVING;
 
-	write_header(frame, header);
+	topk_header_write(frame, header);
 	for (size_t i = 0, size = header->size; i < size; i++)
 	{
 		topk_entry entry = entries[i];
 
-		counts = write_count(counts, entry.excess, count_bytes);
+		counts = topk_store_count(counts, entry.excess, count_bytes);
 		if (with_lower)
-			counts = write_count(counts, entry.lower, count_bytes);
+			counts = topk_store_count(counts, entry.lower, count_bytes);
 		topk_store_32(lengths + i * TOPK_LENGTH_BYTES, entry.key.length);
 		topk_bytes_copy(keys, entry.key);
 		keys += entry.key.length;
 		topk_pace(i);
 	}
 	memcpy(keys, kind.data, kind.length);
-	topk_store_32(keys + kind.length, topk_frame_checksum((topk_bytes){
-										  frame, header->frame_bytes}));
+	topk_store_32(keys + kind.length, 0);
 }
 
 uint32_t
 topk_frame_checksum(topk_bytes frame)
 {
 	return crc32_z(0, frame.data, frame.length - TOPK_CRC_BYTES);
+}
+
+topk_bytes
+topk_frame_seal(topk_bytes frame)
+{
+	topk_store_32((uint8_t *) frame.data + frame.length - TOPK_CRC_BYTES,
+				  topk_frame_checksum(frame));
+	return frame;
 }

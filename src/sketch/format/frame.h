@@ -4,6 +4,9 @@
  * There are two kinds of header, portable and extended, over one kind of body.
  * A sketch has exactly one encoding. Its frame is extended only if the portable
  * one cannot hold it, and counts take 8 bytes only if one of them needs it.
+ *
+ * Most frames are read or packed and never seen by anyone. So the core leaves
+ * the checksum at 0, and whoever lets a frame's bytes out "seals" it first.
  */
 #ifndef TOPK_FRAME_H
 #define TOPK_FRAME_H
@@ -75,6 +78,20 @@ topk_kind_offset(const topk_header *header)
 	return header->frame_bytes - TOPK_CRC_BYTES - header->kind_bytes;
 }
 
+/* Returns the place after it. */
+TOPK_INLINE uint8_t *
+topk_store_count(uint8_t *at, uint64_t count, size_t count_bytes)
+{
+	if (count_bytes == TOPK_NARROW_COUNT_BYTES)
+		topk_store_32(at, (uint32_t) count);
+	else
+		topk_store_64(at, count);
+	return at + count_bytes;
+}
+
+/* Whether some bytes start as a frame does, and so are not packed. */
+extern bool topk_starts_as_frame(topk_bytes start);
+
 /* Sets count_bytes and portable, given the largest lower bound. */
 extern void topk_header_choose_encoding(topk_header *header, uint64_t largest);
 
@@ -89,10 +106,14 @@ extern topk_status topk_header_read(topk_header *header, const uint8_t *frame,
 extern topk_header topk_header_for(const topk_facts *facts, topk_bytes kind,
 								   const topk_entry *entries, uint32_t size);
 
+extern void topk_header_write(uint8_t *frame, const topk_header *header);
 extern void topk_frame_write(uint8_t *frame, const topk_header *header,
 							 topk_bytes kind, const topk_entry *entries);
 
 /* What the frame's last four bytes should hold. */
 extern uint32_t topk_frame_checksum(topk_bytes frame);
+
+/* Writes the checksum into a frame that the core has made, and returns that. */
+extern topk_bytes topk_frame_seal(topk_bytes frame);
 
 #endif

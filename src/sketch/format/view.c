@@ -2,35 +2,37 @@
 #include "sketch/format/view.h"
 
 static topk_status
-open_header(topk_view *view, const uint8_t *frame, size_t frame_bytes)
+start_counts(topk_view *view)
 {
-	topk_status status = topk_header_read(&view->header, frame, frame_bytes);
-
-	if (topk_failed(status))
-		return status;
-	if (!topk_excess_allowance(&view->header.facts, &view->allowance))
-		return topk_malformed("error is too large for the total");
-	view->counts = frame + TOPK_HEADER_BYTES;
 	view->remaining = view->header.size;
-	view->keys.length =
-		topk_kind_offset(&view->header) - topk_keys_offset(&view->header);
-	view->kind = TOPK_NO_BYTES;
-	view->status = status;
-	return status;
+	view->status = topk_ok();
+	return topk_excess_allowance(&view->header.facts, &view->allowance)
+			   ? topk_ok()
+			   : topk_malformed("error is too large for the total");
+}
+
+topk_status
+topk_view_start(topk_view *view, const uint8_t *frame)
+{
+	const topk_header *header = &view->header;
+
+	view->counts = frame + TOPK_HEADER_BYTES;
+	view->lengths = frame + topk_lengths_offset(header);
+	view->keys =
+		(topk_bytes){frame + topk_keys_offset(header),
+					 topk_kind_offset(header) - topk_keys_offset(header)};
+	view->kind =
+		(topk_bytes){frame + topk_kind_offset(header), header->kind_bytes};
+	return start_counts(view);
 }
 
 topk_status
 topk_view_open(topk_view *view, topk_bytes frame)
 {
-	topk_status status = open_header(view, frame.data, frame.length);
+	topk_status status =
+		topk_header_read(&view->header, frame.data, frame.length);
 
-	if (topk_failed(status))
-		return status;
-	view->lengths = frame.data + topk_lengths_offset(&view->header);
-	view->keys.data = frame.data + topk_keys_offset(&view->header);
-	view->kind = (topk_bytes){frame.data + topk_kind_offset(&view->header),
-							  view->header.kind_bytes};
-	return status;
+	return topk_failed(status) ? status : topk_view_start(view, frame.data);
 }
 
 topk_status
@@ -66,11 +68,15 @@ topk_view_open_first(topk_view *view, uint32_t entries, size_t frame_bytes,
 		topk_entry_count_bytes(TOPK_SPACE_SAVING, TOPK_WIDE_COUNT_BYTES);
 	size_t head_bytes =
 		topk_min(TOPK_HEADER_BYTES + entries * stride, frame_bytes);
-	topk_status status =
-		open_header(view, fetch(source, 0, head_bytes), frame_bytes);
+	const uint8_t *head = fetch(source, 0, head_bytes);
+	topk_status status = topk_header_read(&view->header, head, frame_bytes);
 
+	if (!topk_failed(status))
+		status = start_counts(view);
 	if (topk_failed(status))
 		return status;
+	view->counts = head + TOPK_HEADER_BYTES;
+	view->kind = TOPK_NO_BYTES;
 	view->remaining = topk_min(entries, view->remaining);
 	if (view->remaining == 0)
 		return status;
@@ -82,7 +88,9 @@ topk_view_open_first(topk_view *view, uint32_t entries, size_t frame_bytes,
 		fetch(source, topk_lengths_offset(&view->header), lengths_bytes);
 	for (size_t at = 0; at < lengths_bytes; at += TOPK_LENGTH_BYTES)
 		key_bytes += topk_load_32(view->lengths + at);
-	view->keys.length = topk_min(key_bytes, view->keys.length);
+	view->keys.length =
+		topk_min(key_bytes, topk_kind_offset(&view->header) -
+								topk_keys_offset(&view->header));
 	view->keys.data =
 		fetch(source, topk_keys_offset(&view->header), view->keys.length);
 	return status;

@@ -27,13 +27,23 @@ typedef struct topk_view
 typedef const uint8_t *(*topk_fetch)(void *source, size_t offset,
 									 size_t length);
 
-/* Opens a frame to read from it. */
+/* Opens a frame, sealed or not. */
 extern topk_status topk_view_open(topk_view *view, topk_bytes frame);
 
+/* The second half of that, for a view whose header is set. */
+extern topk_status topk_view_start(topk_view *view, const uint8_t *frame);
+
+/* The frame of a view on a whole one, before any entry has been read. */
+static inline topk_bytes
+topk_view_frame(const topk_view *view)
+{
+	return (topk_bytes){view->counts - TOPK_HEADER_BYTES,
+						view->header.frame_bytes};
+}
+
 /*
- * These two open a frame to make another sketch from it. They verify the
- * checksum, or else the new frame's checksum would cover up any damage. Only a
- * partial frame may have more entries than its key limit.
+ * These two also verify the checksum, of a frame that has been on a disk or a
+ * network. Only a partial frame may have more entries than its key limit.
  */
 extern topk_status topk_view_open_partial(topk_view *view, topk_bytes frame);
 extern topk_status topk_view_open_checked(topk_view *view, topk_bytes frame);

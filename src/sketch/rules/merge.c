@@ -11,6 +11,9 @@
  */
 #define LATE_CUT_FACTOR 8
 
+/* A live rollup has many frames this small. They do not repay reading ahead. */
+#define FEW_ENTRIES 4
+
 TOPK_INLINE void
 sum_entry(topk_tally *tally, const topk_entry *entry, uint32_t hash)
 {
@@ -29,15 +32,35 @@ sum_entry(topk_tally *tally, const topk_entry *entry, uint32_t hash)
 							entry->lower);
 }
 
+static topk_status
+sum_many(topk_tally *tally, const topk_view *view)
+{
+	const topk_entry *entry;
+	topk_feed feed;
+	uint32_t hash;
+
+	topk_feed_open(&feed, view, &tally->table);
+	while ((entry = topk_feed_read(&feed, &hash)))
+		sum_entry(tally, entry, hash);
+	return feed.view.status;
+}
+
+TOPK_INLINE topk_status
+sum_few(topk_tally *tally, topk_view view)
+{
+	topk_entry entry;
+
+	while (topk_view_next(&view, &entry))
+		sum_entry(tally, &entry, topk_table_hash(&tally->table, entry.key));
+	return view.status;
+}
+
 /* A tally of another rule has no filter while it merges, and so admits all. */
 static topk_status
 sum(topk_tally *tally, const topk_view *view)
 {
 	const topk_facts *facts = &view->header.facts;
 	topk_facts own = topk_tally_facts(tally);
-	const topk_entry *entry;
-	topk_feed feed;
-	uint32_t hash;
 
 	if (!topk_can_merge(&own, facts))
 		return topk_status_of(TOPK_MISMATCH);
@@ -48,10 +71,8 @@ sum(topk_tally *tally, const topk_view *view)
 	if (facts->algorithm == TOPK_SPACE_SAVING)
 		topk_table_need_baselines(&tally->table, tally->floor);
 
-	topk_feed_open(&feed, view, &tally->table);
-	while ((entry = topk_feed_read(&feed, &hash)))
-		sum_entry(tally, entry, hash);
-	return feed.view.status;
+	return view->remaining > FEW_ENTRIES ? sum_many(tally, view)
+										 : sum_few(tally, *view);
 }
 
 /* More than `kept` keys give up the whole amount, so the invariant holds. */

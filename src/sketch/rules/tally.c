@@ -47,7 +47,7 @@ typedef struct outline
 static outline
 outline_of(const topk_tally *tally)
 {
-	outline whole = {*tally};
+	outline whole = {.tally = *tally};
 	size_t bytes = rule_state_bytes(tally);
 
 	topk_table_blocks(&tally->table, whole.blocks);
