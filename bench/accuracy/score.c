@@ -71,7 +71,7 @@ score_sketch(const workload *stream, topk_rule rule, uint32_t capacity,
 
 	topk_ranking top = topk_rank(draft, n);
 
-	result.bytes = frame.length;
+	result.bytes = frame_packed_bytes(frame);
 	result.error = draft.facts.error;
 	for (const topk_entry *entry = top.listed; entry < top.listed + top.size;
 		 entry++)

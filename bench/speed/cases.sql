@@ -49,6 +49,12 @@ SELECT race('rollups', operation, dataset, rows,
   'duckdb', CASE WHEN dataset = 'log' AND operation !~ 'tenant' THEN format(rollup, 'approx_top_k(url, 100)') END)
 FROM groupings, format('SELECT CASE WHEN count(*) + sum(bytes) > 0 THEN %%s END FROM %s %s GROUP BY %s', dataset, filter, grouping_key) rollup;
 
+SELECT race('rollups', 'by hour, stored in a view', 'log', :rows,
+  'topk', format(view, 'topk_agg(url)'), 'topn', format(view, 'topn_add_agg(url)'),
+  'datasketches', format(view, 'frequent_strings_sketch_build(12, url)'))
+FROM concat($$CREATE MATERIALIZED VIEW hourly AS SELECT date_trunc('hour', at), count(*), sum(bytes), %s FROM log GROUP BY 1;
+              DROP MATERIALIZED VIEW hourly$$) view;
+
 SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
   'baseline', format('SELECT topk_agg(key, 100%s) FROM %s', weight, dataset),
   'topk', format('SELECT topk_space_saving_agg(key, 1000%s) FROM %s', weight, dataset))
@@ -83,35 +89,39 @@ SELECT race('uncached', 'log, ten times shared_buffers', 'log', :rows,
   'topk', 'SELECT topk_agg(url) FROM log',
   'baseline', 'SET LOCAL topk.enable_page_scan = off; SELECT topk_agg(url) FROM log');
 
--- DataSketches has no scalar union or add, so its aggregates stand in for them.
+-- The baseline reads bare frames. DataSketches has no scalar union or add, so its aggregates stand in for them.
 SELECT race(dataset, operation || label, dataset, sketches,
-  'floor', format('SELECT %s FROM %s', reads, dataset),
   'topk', format(ours || ' FROM %s', dataset),
+  'baseline', format(regexp_replace(ours, '(\m|_)topk\M', '\1bare', 'g') || ' FROM %s', dataset),
   'topn', format('SET LOCAL topn.number_of_counters = %s; ', round(1 / epsilon)) || topn || ' FROM ' || dataset,
   'datasketches', replace(ds, 'LG_K', log(2, topk_sizing(epsilon))::int::text) || ' FROM ' || dataset)
 FROM stores, (VALUES
-  ('topk_union_agg', 'count(substr(topk::bytea, 1))',
+  ('topk_union_agg',
    'SELECT topk_union_agg(topk)', 'SELECT topn_union_agg(topn)',
    'SELECT frequent_strings_sketch_merge(LG_K, ds)'),
   ('topk_list(s, 10)',
-   'substr(topk::bytea, 1, 200) || substr(topk::bytea, 6000, 44) || substr(topk::bytea, 12000, 250)',
    'SELECT topk_list(topk, 10)', 'SELECT topn(topn, 10)',
    'SELECT (SELECT count(*) FROM (SELECT frequent_strings_sketch_result_no_false_negatives(ds) LIMIT 10) t)'),
-  ('topk_total', 'substr(topk::bytea, 1, 48)',
+  ('topk_total',
    'SELECT topk_total(topk)', NULL, 'SELECT frequent_strings_sketch_to_string(ds)'),
-  ('a || b', 'num_nulls(substr(topk::bytea, 1), substr(next_topk::bytea, 1))',
+  ('a || b',
    'SELECT topk || next_topk', 'SELECT topn_union(topn, next_topn)',
    'SELECT (SELECT frequent_strings_sketch_merge(LG_K, s) FROM (VALUES (ds), (next_ds)) t (s))'),
-  ('topk_add', 'substr(topk::bytea, 1)',
+  ('topk_add',
    $$SELECT topk_add(topk, key_of(id))$$, $$SELECT topn_add(topn, key_of(id))$$,
    'SELECT (SELECT frequent_strings_sketch_merge(LG_K, s) FROM (
       SELECT ds UNION ALL SELECT frequent_strings_sketch_build(LG_K, k) FROM key_of(id) k) t (s))')
-) t (operation, reads, ours, topn, ds)
+) t (operation, ours, topn, ds)
 ORDER BY stores.ord;
 
+SELECT race('stored', 'topk_union_agg, of one key each', 'single', 200000,
+  'topk', 'SELECT topk_union_agg(s) FROM single_topk', 'datasketches', 'SELECT frequent_strings_sketch_merge(12, s) FROM single_datasketches');
+
+-- Before each round of this section, the server and the system forget these tables.
+SELECT race('cold', 'topk_union_agg, from disk', 'cold', 1000,
+  'topk', 'SELECT topk_union_agg(topk) FROM cold', 'baseline', 'SELECT topk_union_agg(bare) FROM cold_bare');
+
 SELECT race('other', operation || label, dataset || source, sketches,
-  'floor', format('SELECT count(substr(%s, 1)) FROM %s',
-                  CASE source WHEN '' THEN 'topk::bytea' ELSE 'frame' END, dataset || source),
   'topk', format('SELECT %s FROM %s', ours, dataset || source),
   'datasketches', 'SELECT ' || ds || ' FROM ' || dataset)
 FROM (VALUES

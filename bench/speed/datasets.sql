@@ -51,12 +51,15 @@ INSERT INTO datasets (name, query) VALUES ('lookups', $$
   CREATE TABLE lookup_sketch AS SELECT topk_agg(key, 2000) AS sketch FROM lookups;
   ANALYZE lookup_sketch$$);
 
+-- A sketch as a bare frame, which is what it would take without packing.
+CREATE FUNCTION bare(bytea) RETURNS topk AS 'byteasend' LANGUAGE internal STRICT;
+
 -- Stored sketches, from the same rows for every contender. Each row holds two.
-CREATE FUNCTION store(name text, sketches int, rows int, sizing float8, epsilon float8, compression text)
+CREATE FUNCTION store(name text, sketches int, rows int, sizing float8, epsilon float8)
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
-  builds text := format('topk_agg(key, %s) AS topk', sizing);
-  columns text[] := '{topk}';
+  builds text := format('topk_agg(key, %1$s) AS topk, bare(topk_agg(key, %1$s)::bytea) AS bare', sizing);
+  columns text[] := '{topk,bare}';
 BEGIN
   IF has('topn') THEN
     builds := builds || ', topn_add_agg(key) AS topn';
@@ -71,24 +74,32 @@ BEGIN
     CREATE TEMP TABLE built ON COMMIT DROP AS SELECT id, s.* FROM generate_series(0, %2$s) id,
       LATERAL (SELECT %4$s FROM (SELECT key_of(r) AS key FROM (
         SELECT skewed_rank() r FROM generate_series(id, id + %3$s - 1) OFFSET 0) g) k) s;
-    CREATE VIEW %1$I_rows AS SELECT a.*, %5$s FROM built a JOIN built b ON b.id = a.id + 1;
-    CREATE TABLE %1$I (LIKE %1$I_rows); %7$s
-    INSERT INTO %1$I TABLE %1$I_rows; DROP VIEW %1$I_rows$script$,
+    CREATE TABLE %1$I AS SELECT a.*, %5$s FROM built a JOIN built b ON b.id = a.id + 1$script$,
     name, sketches, rows, builds,
-    (SELECT string_agg(format('b.%1$s AS next_%1$s', c), ', ') FROM unnest(columns) c),
-    round(1 / epsilon),
-    (SELECT string_agg(format('ALTER TABLE %1$I ALTER %2$s SET STORAGE extended, ALTER %2$s SET COMPRESSION %3$s;',
-                              name, prefix || c, compression), ' ')
-     FROM unnest(columns) c, unnest('{"",next_}'::text[]) prefix WHERE compression IS NOT NULL));
+    (SELECT string_agg(format('b.%1$s AS next_%1$s', c), ', ') FROM unnest(columns) c), round(1 / epsilon));
 END $$;
 
 -- topk gets the sizing, and the peers are sized by the epsilon.
-CREATE TABLE stores (ord, dataset, label, sketches, rows, sizing, epsilon, compression) AS VALUES
-  (1, 'stored', '', 1000, 6900, 100, 0.001, NULL), (2, 'stored_hourly', ', of 30,000 rows', 168, 30000, 100, 0.001, NULL),
-  (3, 'stored_epsilon', ', epsilon 0.001', 1000, 6900, 0.001, 0.001, NULL), (4, 'stored_lz4', ', lz4', 1000, 6900, 100, 0.001, 'lz4'),
-  (5, 'stored_small', ', n = 10', 2000, 1000, 10, 0.01, NULL), (6, 'stored_large', ', n = 10000', 10, 1000000, 10000, 0.00001, NULL);
+CREATE TABLE stores (ord, dataset, label, sketches, rows, sizing, epsilon) AS VALUES
+  (1, 'stored', '', 1000, 6900, 100, 0.001), (2, 'stored_epsilon', ', epsilon 0.001', 300, 6900, 0.001, 0.001),
+  (3, 'stored_small', ', n = 10', 2000, 1000, 10, 0.01), (4, 'stored_large', ', n = 10000', 4, 1000000, 10000, 0.00001);
 
-INSERT INTO datasets (name, query) SELECT dataset, store(dataset, sketches, rows, sizing, epsilon, compression) FROM stores;
+INSERT INTO datasets (name, query) SELECT dataset, store(dataset, sketches, rows, sizing, epsilon) FROM stores;
+
+-- A sketch for each event, as a live rollup writes. Each contender has a table to itself, and so it has for a cold read.
+INSERT INTO datasets (name, query)
+SELECT 'single', 'CREATE TABLE single AS SELECT key_of(r) AS key, i FROM (SELECT skewed_rank() r, i FROM generate_series(1, 200000) i OFFSET 0) g;' ||
+       string_agg(format('CREATE TABLE single_%s AS SELECT %s AS s FROM single GROUP BY i', name, build), ';')
+FROM (VALUES ('topk', 'topk_agg(key)'), ('datasketches', 'frequent_strings_sketch_build(12, key)')) t (name, build) WHERE has(name);
+
+INSERT INTO datasets (name, query) VALUES ('cold', $$
+  CALL load('stored'); CREATE TABLE cold AS SELECT topk FROM stored; CREATE TABLE cold_bare AS SELECT bare FROM stored$$);
+
+-- Five kinds of key, for the bytes stored. The phrases are in the order of their text.
+INSERT INTO datasets (name, query) VALUES ('kinds', $$
+  CREATE TABLE kinds AS
+  SELECT i, key_of(r) AS "URLs", phrase AS phrases, r * 7919 AS integers, md5(r::text)::uuid AS uuids, inet '10.0.0.0' + r * 13 AS addresses
+  FROM (SELECT i, phrase, skewed_rank() AS r FROM phrases WHERE i <= 700000 OFFSET 0) s$$);
 
 -- The same sketches in each outside form.
 INSERT INTO datasets (name, query)

@@ -17,7 +17,7 @@ BEGIN ATOMIC
   INSERT INTO cases (section, operation, dataset, units, contender, query)
   SELECT section, operation, dataset, units, contenders[i],
          -- Counted, or the caller would spend its time on keeping the results.
-         regexp_replace(contenders[i + 1], '(SELECT.*)', 'SELECT count(result) FROM (\1) q (result)')
+         regexp_replace(contenders[i + 1], '^((?:SET [^;]*; )*)(SELECT.*)', '\1SELECT count(result) FROM (\2) q (result)')
   FROM generate_series(1, cardinality(contenders), 2) i
   WHERE has(contenders[i]) AND contenders[i + 1] IS NOT NULL;
 END;

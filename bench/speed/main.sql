@@ -7,6 +7,8 @@ SELECT format('CREATE EXTENSION %I', name) FROM pg_available_extensions
 WHERE name IN ('topn', 'datasketches') \gexec
 
 \ir harness.sql
+CREATE TABLE phrases (i serial, phrase text);
+\copy phrases (phrase) FROM PROGRAM 'bench/accuracy/phrases'
 \ir datasets.sql
 \ir cases.sql
 

@@ -12,10 +12,4 @@ FROM results ORDER BY ord;
 SELECT ratio(exp(avg(ln(peer / topk))), 1) AS "default", ratio(exp(avg(ln(peer / epsilon))), 1) AS "epsilon 0.001"
 FROM results, least(topn, datasketches) peer WHERE section IN ('log', 'build') AND operation !~ 'with ';
 
-SELECT string_agg(format('SELECT %L AS sketches, %s FROM %1$I', dataset, sizes), ' UNION ALL ')
-FROM stores, (SELECT string_agg(format('round(avg(pg_column_size(%s))) AS "%s, bytes"', stored_in, name), ', ')
-              FROM (VALUES ('topk', 'topk'), ('topn', 'topn'), ('datasketches', 'ds')) t (name, stored_in)
-              WHERE has(name)) s (sizes)
-WHERE to_regclass(dataset) IS NOT NULL \gexec
-
 \copy (SELECT operation, topn / topk, datasketches / topk, duckdb / topk, exact / topk FROM results WHERE section IN ('log', 'build', 'rollups', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')
