@@ -117,6 +117,14 @@ topk_builder_facts(const topk_builder *builder)
 	return topk_tally_facts(&builder->tally);
 }
 
+/* Every key in memory, in no order. It must be paused, and lends the keys. */
+static inline topk_draft
+topk_builder_entries(const topk_builder *builder)
+{
+	TOPK_ASSERT(!builder->batch);
+	return topk_tally_draft(&builder->tally);
+}
+
 /* The keys in memory, which can be more than the finished sketch will hold. */
 static inline uint32_t
 topk_builder_keys(const topk_builder *builder)

@@ -8,17 +8,24 @@
 #include "parser/parse_coerce.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
+#include "utils/typcache.h"
 
 #include "pg/keys/codec.h"
 #include "pg/keys/encoding.h"
 #include "pg/keys/kinds.h"
 #include "pg/keys/settings.h"
 
+static bool
+compares_bytes(Oid collation)
+{
+	return !OidIsValid(collation) || collation == DEFAULT_COLLATION_OID ||
+		   get_collation_isdeterministic(collation);
+}
+
 void
 topk_check_collation(Oid collation)
 {
-	if (OidIsValid(collation) && collation != DEFAULT_COLLATION_OID &&
-		!get_collation_isdeterministic(collation))
+	if (!compares_bytes(collation))
 		ereport(
 			ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 			errmsg(
@@ -53,6 +60,32 @@ topk_codec_create(Oid type, Oid collation)
 	if (topk_is_array(type))
 		return topk_array_codec(type, collation);
 	return topk_scalar_codec(type, collation);
+}
+
+bool
+topk_is_key_type(Oid type, Oid collation)
+{
+	check_stack_depth();
+	type = getBaseType(type);
+	if (!compares_bytes(collation) || type == RECORDOID ||
+		type == RECORDARRAYOID)
+		return false;
+	if (topk_is_array(type))
+		return topk_is_key_type(get_element_type(type), collation);
+	if (!type_is_rowtype(type))
+		return topk_is_scalar_key_type(type, collation);
+
+	TupleDesc fields = lookup_rowtype_tupdesc_copy(type, -1);
+
+	for (int i = 0; i < fields->natts; i++)
+	{
+		Form_pg_attribute field = TupleDescAttr(fields, i);
+
+		if (!field->attisdropped &&
+			!topk_is_key_type(field->atttypid, field->attcollation))
+			return false;
+	}
+	return true;
 }
 
 topk_bytes

@@ -66,12 +66,16 @@ typedef struct topk_word
  */
 extern topk_codec *topk_codec_create(Oid type, Oid collation);
 
+/* Whether that would succeed, and no later key could be refused. */
+extern bool topk_is_key_type(Oid type, Oid collation);
+
 /* The two errors of topk_codec_create(). */
 extern void topk_refuse_type(Oid type);
 extern void topk_check_collation(Oid collation);
 
 /* The parts of topk_codec_create(). Each takes a type that is no domain. */
 extern topk_codec *topk_scalar_codec(Oid type, Oid collation);
+extern bool topk_is_scalar_key_type(Oid type, Oid collation);
 extern topk_codec *topk_array_codec(Oid type, Oid collation);
 extern topk_codec *topk_row_codec(Oid type);
 
@@ -93,6 +97,9 @@ typedef struct topk_printer
 extern const topk_key_map *topk_begin_printing(topk_printer *printer,
 											   topk_codec *codec);
 extern void topk_end_printing(topk_printer *printer);
+
+/* The value that has a counted form. The layout must not be computed. */
+extern Datum topk_datum_of(const topk_codec *codec, topk_bytes counted);
 
 /* Counts and prints a single key. The result may point into the datum. */
 extern topk_bytes topk_print_datum(topk_codec *codec, Datum datum);

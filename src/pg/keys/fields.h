@@ -37,9 +37,9 @@ topk_append_field(StringInfo counted, topk_codec *codec, Datum datum,
 	counted->len = at + field.length - (uint8 *) counted->data;
 }
 
-/* Prints the field at *at, as a text datum, and moves past it. */
-static inline Datum
-topk_print_field(const uint8 **at, topk_codec *codec, bool *is_null)
+/* Reads the field at *at, and moves past it. */
+static inline topk_bytes
+topk_read_field(const uint8 **at, bool *is_null)
 {
 	topk_bytes field = {*at + 1, **at};
 
@@ -50,6 +50,15 @@ topk_print_field(const uint8 **at, topk_codec *codec, bool *is_null)
 		field =
 			(topk_bytes){field.data + sizeof(uint32), topk_load_32(field.data)};
 	*at = field.data + field.length;
+	return field;
+}
+
+/* The same, as a text datum. */
+static inline Datum
+topk_print_field(const uint8 **at, topk_codec *codec, bool *is_null)
+{
+	topk_bytes field = topk_read_field(at, is_null);
+
 	return *is_null ? (Datum) 0
 					: CStringGetTextDatum(codec->print(codec, field));
 }

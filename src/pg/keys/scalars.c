@@ -125,8 +125,8 @@ print_text(topk_codec *codec, topk_bytes counted)
 }
 
 /* A counted key is not aligned, so one passed by reference is copied. */
-static Datum
-datum_of(const topk_codec *codec, topk_bytes counted)
+Datum
+topk_datum_of(const topk_codec *codec, topk_bytes counted)
 {
 	if (codec->by_value)
 		return (Datum) topk_load_64(counted.data);
@@ -140,7 +140,7 @@ static char *
 print_by_output_function(topk_codec *codec, topk_bytes counted)
 {
 	return OutputFunctionCall(&((scalar_codec *) codec)->output,
-							  datum_of(codec, counted));
+							  topk_datum_of(codec, counted));
 }
 
 /* Not cidr_out(), so that an inet and a cidr that are equal are one key. */
@@ -148,7 +148,7 @@ static char *
 print_inet(topk_codec *codec, topk_bytes counted)
 {
 	return DatumGetCString(
-		DirectFunctionCall1(inet_out, datum_of(codec, counted)));
+		DirectFunctionCall1(inet_out, topk_datum_of(codec, counted)));
 }
 
 /* Not uuid_out(), which is several times slower in older versions. */
@@ -174,7 +174,7 @@ print_uuid(topk_codec *codec, topk_bytes counted)
 static char *
 print_timestamptz(topk_codec *codec, topk_bytes counted)
 {
-	Datum datum = datum_of(codec, counted);
+	Datum datum = topk_datum_of(codec, counted);
 	char *utc = DatumGetCString(DirectFunctionCall1(timestamp_out, datum));
 	const char *era = strstr(utc, " BC");
 
@@ -231,12 +231,22 @@ has_equal_images(Oid type, Oid collation)
 			   ObjectIdGetDatum(entry->btree_opintype)));
 }
 
+static bool
+has_fixed_text(Oid type)
+{
+	Oid output;
+	bool is_varlena;
+
+	getTypeOutputInfo(type, &output, &is_varlena);
+	return func_volatile(output) == PROVOLATILE_IMMUTABLE;
+}
+
 static void
-require_plain(Oid type, Form_pg_type form, Oid collation)
+require_plain(Oid type, Oid collation)
 {
 	if (!has_equal_images(type, collation))
 		topk_refuse_type(type);
-	if (func_volatile(form->typoutput) != PROVOLATILE_IMMUTABLE)
+	if (!has_fixed_text(type))
 		ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				errmsg("type %s is not supported for topk keys",
 					   format_type_be(type)),
@@ -250,15 +260,30 @@ describe_scalar(const topk_codec *codec, StringInfo kind)
 	appendStringInfoString(kind, ((const scalar_codec *) codec)->kind);
 }
 
-static scalar_codec
-choose_codec(Oid type, Form_pg_type form, Oid collation)
+static const scalar_codec *
+find_special(Oid type)
 {
 	for (size_t i = 0; i < lengthof(special_types); i++)
 		if (special_types[i].codec.type == type)
-			return special_types[i];
+			return &special_types[i];
+	return NULL;
+}
+
+bool
+topk_is_scalar_key_type(Oid type, Oid collation)
+{
+	return find_special(type) || type_is_enum(type) ||
+		   (has_equal_images(type, collation) && has_fixed_text(type));
+}
+
+static scalar_codec
+choose_codec(Oid type, Form_pg_type form, Oid collation)
+{
+	if (find_special(type))
+		return *find_special(type);
 	if (form->typtype == TYPTYPE_ENUM)
 		return (scalar_codec){{.type = type}, TOPK_ENUM_KIND};
-	require_plain(type, form, collation);
+	require_plain(type, collation);
 	return (scalar_codec){{.type = type}};
 }
 

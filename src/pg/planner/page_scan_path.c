@@ -14,12 +14,6 @@
 #include "pg/scan/aggregation.h"
 #include "pg/versions.h"
 
-/*
- * The planner's prices are for work that the executor hands out row by row. In
- * a loop over a page, hashing or counting a row takes about this part of that.
- */
-#define SHARE_IN_A_LOOP 0.25
-
 static bool
 takes_call(const Aggref *call)
 {
@@ -73,8 +67,8 @@ set_costs(const topk_query *query, Path *path, Path *input, AggSplit split,
 	cost_qual_eval(&having_cost, having, query->root);
 
 	Cost per_row =
-		SHARE_IN_A_LOOP * (costs.transCost.per_tuple +
-						   cpu_operator_cost * list_length(query->keys));
+		TOPK_SHARE_IN_A_LOOP * (costs.transCost.per_tuple +
+								cpu_operator_cost * list_length(query->keys));
 	Cost per_group =
 		costs.finalCost.per_tuple + having_cost.per_tuple + cpu_tuple_cost;
 

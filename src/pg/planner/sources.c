@@ -10,10 +10,12 @@
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/plancat.h"
+#include "optimizer/restrictinfo.h"
 #include "optimizer/tlist.h"
 #include "parser/parsetree.h"
 
 #include "pg/planner/sources.h"
+#include "pg/scan/operands.h"
 #include "pg/scan/source.h"
 
 static Path *
@@ -79,6 +81,26 @@ topk_partial_source(const topk_query *query)
 					 : NULL;
 
 	return path && scans_only_heaps(query->root, path) ? path : NULL;
+}
+
+/* A subquery could hide a volatile function, or a sample. */
+bool
+topk_is_repeatable(Path *path)
+{
+	ListCell *cell;
+
+	if (!topk_is_stable((Node *) path->pathtarget->exprs))
+		return false;
+	path = without_projection(path);
+	if (!IsA(path, AppendPath))
+		return topk_is_stable((Node *) extract_actual_clauses(
+				   path->parent->baserestrictinfo, false)) &&
+			   topk_is_stable((Node *) extract_actual_clauses(
+				   path->parent->baserestrictinfo, true));
+	foreach (cell, ((AppendPath *) path)->subpaths)
+		if (!topk_is_repeatable(lfirst(cell)))
+			return false;
+	return true;
 }
 
 /*

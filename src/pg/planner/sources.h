@@ -7,11 +7,20 @@
 #include "pg/planner/query.h"
 
 /*
+ * The planner's prices are for work that the executor hands out row by row. In
+ * a loop over a page, hashing or counting a row takes about this part of that.
+ */
+#define TOPK_SHARE_IN_A_LOOP 0.25
+
+/*
  * The cheapest path of the input, without workers or for one of them. These
  * return NULL unless it only scans heap tables.
  */
 extern Path *topk_serial_source(const topk_query *query);
 extern Path *topk_partial_source(const topk_query *query);
+
+/* Whether two scans by such a path are certain to give the same rows. */
+extern bool topk_is_repeatable(Path *path);
 
 /* The total cost of such a path when it is read by the page. */
 extern Cost topk_source_cost(Path *path);

@@ -122,3 +122,38 @@ topk_make_keys(topk_key_maker *maker, const topk_column **columns,
 	MemoryContextSwitchTo(previous);
 	return count;
 }
+
+static const topk_codec *
+codec_of_column(const topk_key_maker *maker, int column)
+{
+	return maker->fields == 0
+			   ? maker->codec
+			   : ((topk_row_fields *) maker->codec)->codecs[column];
+}
+
+bool
+topk_keys_are_whole(const topk_key_maker *maker)
+{
+	for (int i = 0; i < Max(maker->fields, 1); i++)
+		if (codec_of_column(maker, i)->layout == TOPK_LAYOUT_COMPUTED)
+			return false;
+	return true;
+}
+
+void
+topk_unmake_key(const topk_key_maker *maker, topk_bytes key,
+				NullableDatum *columns)
+{
+	const uint8 *at = key.data;
+
+	if (maker->fields == 0)
+		columns[0] = (NullableDatum){topk_datum_of(maker->codec, key)};
+	for (int i = 0; i < maker->fields; i++)
+	{
+		topk_bytes field = topk_read_field(&at, &columns[i].isnull);
+
+		columns[i].value =
+			columns[i].isnull ? 0
+							  : topk_datum_of(codec_of_column(maker, i), field);
+	}
+}

@@ -36,4 +36,11 @@ extern bool topk_key_has_fields(const Expr *key);
 extern int topk_make_keys(topk_key_maker *maker, const topk_column **columns,
 						  topk_selection rows, topk_row *made);
 
+/* Whether all values that are equal have the same bytes, and give them back. */
+extern bool topk_keys_are_whole(const topk_key_maker *maker);
+
+/* If so, this gives the value of each of a key's columns. */
+extern void topk_unmake_key(const topk_key_maker *maker, topk_bytes key,
+							NullableDatum *columns);
+
 #endif

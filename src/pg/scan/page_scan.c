@@ -13,6 +13,7 @@
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 
+#include "pg/scan/nodes.h"
 #include "pg/scan/page_scan.h"
 #include "pg/scan/source.h"
 #include "pg/versions.h"
@@ -41,15 +42,8 @@ typedef struct page_scan
 void
 topk_assign_task(CustomScan *node, Plan *child, const topk_task *task)
 {
-	List *columns =
-		list_concat(get_tlist_exprs(child->targetlist, true), task->aggregates);
-	ListCell *cell;
-
-	foreach (cell, columns)
-		node->custom_scan_tlist = lappend(
-			node->custom_scan_tlist,
-			makeTargetEntry(copyObjectImpl(lfirst(cell)),
-							foreach_current_index(cell) + 1, NULL, false));
+	node->custom_scan_tlist = topk_targets_of(list_concat(
+		get_tlist_exprs(child->targetlist, true), task->aggregates));
 	node->methods = &topk_page_scan_methods;
 	node->custom_plans = list_make1(child);
 	node->custom_exprs = task->expressions;
@@ -184,8 +178,7 @@ run(CustomScanState *node)
 			break;
 		state->ps_ExprContext->ecxt_scantuple = node->ss.ss_ScanTupleSlot;
 		if (ExecQual(state->qual, state->ps_ExprContext))
-			return state->ps_ProjInfo ? ExecProject(state->ps_ProjInfo)
-									  : node->ss.ss_ScanTupleSlot;
+			return topk_pass_on(node, node->ss.ss_ScanTupleSlot);
 		InstrCountFiltered1(node, 1);
 	}
 	stop(self);

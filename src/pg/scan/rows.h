@@ -45,6 +45,7 @@ typedef struct topk_rows
 typedef struct topk_sink
 {
 	void (*take)(struct topk_sink *sink, topk_rows *rows);
+	bool has_had_enough; /* the scans then end */
 } topk_sink;
 
 TOPK_INLINE bool

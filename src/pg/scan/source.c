@@ -7,6 +7,7 @@
 
 #include "pg/scan/columns.h"
 #include "pg/scan/conditions.h"
+#include "pg/scan/nodes.h"
 #include "pg/scan/projection.h"
 #include "pg/scan/source.h"
 
@@ -164,7 +165,8 @@ run(CustomScanState *node)
 
 	while (table->output.selection.count == 0)
 	{
-		self->has_ended = !next_page(self, table);
+		self->has_ended = (self->sink && self->sink->has_had_enough) ||
+						  !next_page(self, table);
 		if (self->has_ended)
 		{
 			stop_reading(self);
@@ -175,33 +177,6 @@ run(CustomScanState *node)
 			offer_to_sink(self, &table->output);
 	}
 	return next_row(node->ss.ps.ps_ResultTupleSlot, &table->output);
-}
-
-void
-topk_rescan_children(CustomScanState *node)
-{
-	ListCell *cell;
-
-	foreach (cell, node->custom_ps)
-	{
-		PlanState *child = lfirst(cell);
-
-		if (node->ss.ps.chgParam)
-			UpdateChangedParamSet(child, node->ss.ps.chgParam);
-
-		/* A child whose parameters have changed starts again by itself. */
-		if (!child->chgParam)
-			ExecReScan(child);
-	}
-}
-
-void
-topk_end_children(CustomScanState *node)
-{
-	ListCell *cell;
-
-	foreach (cell, node->custom_ps)
-		ExecEndNode(lfirst(cell));
 }
 
 static void

@@ -24,8 +24,4 @@ extern const CustomScanMethods topk_source_methods;
 extern PlanState *topk_begin_sources(Plan *child, EState *estate, int flags,
 									 topk_sink *sink);
 
-/* For the rescan of a custom node. */
-extern void topk_rescan_children(CustomScanState *node);
-extern void topk_end_children(CustomScanState *node);
-
 #endif
