@@ -55,6 +55,19 @@ SELECT race('rollups', 'by hour, stored in a view', 'log', :rows,
 FROM concat($$CREATE MATERIALIZED VIEW hourly AS SELECT date_trunc('hour', at), count(*), sum(bytes), %s FROM log GROUP BY 1;
               DROP MATERIALIZED VIEW hourly$$) view;
 
+-- "exact" is the ordinary plan, with as many workers.
+SELECT race('top n', 'top 10 ' || operation, dataset, rows,
+  'topk', format('SET LOCAL topk.enable_top_n = on; %s%s', workers, query), 'exact', workers || query,
+  'duckdb', CASE WHEN workers = '' THEN query END)
+FROM (VALUES ('by count', 'log', :rows, 'url', 'count(*)', 0), ('by sum', 'log', :rows, 'url', 'sum(bytes)', 0),
+             ('with an average', 'log', :rows, 'url', 'count(*) AS n, avg(bytes)', 0),
+             ('with a distinct count too', 'log', :rows, 'url', 'count(*) AS n, avg(bytes), count(DISTINCT tenant)', 0),
+             ('by count, two processes', 'log', :rows, 'url', 'count(*)', 1), ('of 4,000 tenants', 'log', :rows, 'tenant', 'count(*)', 0),
+             ('of 50 sites, with a sum', 'log', :rows, 'site', 'count(*) AS n, sum(bytes)', 0),
+             ('of flat keys', 'flat', :rows, 'key', 'count(*)', 0)) t (operation, dataset, rows, key, measures, worker_count),
+     top_10(format('SELECT %s, %s FROM %s GROUP BY 1', key, measures, dataset)) query,
+     repeat('SET LOCAL max_parallel_workers_per_gather = 1; ', worker_count) workers;
+
 SELECT race('variants', 'Space-Saving, ' || operation, dataset, :rows,
   'baseline', format('SELECT topk_agg(key, 100%s) FROM %s', weight, dataset),
   'topk', format('SELECT topk_space_saving_agg(key, 1000%s) FROM %s', weight, dataset))

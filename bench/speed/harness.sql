@@ -16,8 +16,9 @@ CREATE FUNCTION race(section text, operation text, dataset text, units float8,
 BEGIN ATOMIC
   INSERT INTO cases (section, operation, dataset, units, contender, query)
   SELECT section, operation, dataset, units, contenders[i],
-         -- Counted, or the caller would spend its time on keeping the results.
-         regexp_replace(contenders[i + 1], '^((?:SET [^;]*; )*)(SELECT.*)', '\1SELECT count(result) FROM (\2) q (result)')
+         -- Counted, or the caller would spend its time on keeping the results. That would drop a top n's other measures.
+         CASE WHEN section = 'top n' THEN contenders[i + 1]
+              ELSE regexp_replace(contenders[i + 1], '^((?:SET [^;]*; )*)(SELECT.*)', '\1SELECT count(result) FROM (\2) q (result)') END
   FROM generate_series(1, cardinality(contenders), 2) i
   WHERE has(contenders[i]) AND contenders[i + 1] IS NOT NULL;
 END;

@@ -12,4 +12,4 @@ FROM results ORDER BY ord;
 SELECT ratio(exp(avg(ln(peer / topk))), 1) AS "default", ratio(exp(avg(ln(peer / epsilon))), 1) AS "epsilon 0.001"
 FROM results, least(topn, datasketches) peer WHERE section IN ('log', 'build') AND operation !~ 'with ';
 
-\copy (SELECT operation, topn / topk, datasketches / topk, duckdb / topk, exact / topk FROM results WHERE section IN ('log', 'build', 'rollups', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')
+\copy (SELECT operation, topn / topk, datasketches / topk, duckdb / topk, exact / topk FROM results WHERE section IN ('log', 'build', 'rollups', 'top n', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The page scan beside other transactions, and cancelled queries.
+# The page scan and the exact top n beside other transactions, and cancelled queries.
 # shellcheck source=test/scenarios/common.bash
 . "$(dirname "$0")/common.bash"
 
@@ -36,5 +36,19 @@ check 'a cancel stops the scan' '57014 1000 alive' "$(sqlstate -c "SELECT topk_a
 check 'and a spilling GROUP BY, whose file goes too' '57014 0' "$(sqlstate -c "SET work_mem = '256kB'" -c 'SET enable_sort = off' \
   -c 'SELECT topk_agg(url) FROM big WHERE CASE i WHEN 250000 THEN pg_cancel_backend(pg_backend_pid()) ELSE true END GROUP BY i % 20' \
   -c 'SELECT count(*) FROM pg_ls_tmpdir()')"
+
+# The writers move whole groups from key to key, so two passes under different snapshots would disagree.
+sql -f "$repo/test/tap/random.psql" -c "INSERT INTO shape VALUES ('key', 'integer', '#', 0)" -c "CREATE TABLE t AS
+  SELECT i % 3 AS part, nullif(i % 11, 1) AS weight, now() AS at, floor(5000 ^ random())::int AS key FROM generate_series(1, 20000) i"
+echo 'UPDATE t SET key = key # 64 WHERE key % 64 = (SELECT floor(20 ^ random())) AND key < 128' >"$scratch/writer"
+pgbench -n -T 600 -f "$scratch/writer" &>/dev/null &
+writer=$!
+check 'the exact top n is right beside a writer' '0|t|t' "$(sql -f "$repo/test/tap/random_top_n.psql" \
+  -c 'CREATE TABLE began AS SELECT setseed(0.5)::text, max(xmin::text::bigint) AS last_write FROM t' \
+  -c "CREATE TABLE faults AS SELECT top_n_fault(a_top_n('{key}')) AS fault FROM generate_series(1, 60)" \
+  -c "SELECT count(fault), (SELECT count(*) > 5 FROM outcomes WHERE outcome = 'held 2'),
+             (SELECT max(xmin::text::bigint) > (SELECT last_write + 5 FROM began) FROM t) FROM faults")"
+kill "$writer"
+
 check 'with no leak reported' 0 "$(grep -c WARNING "$scratch/main/log")"
 finish

@@ -57,9 +57,10 @@ changed() {
 second_pass='Exact counts in a second pass'
 check 'the second pass counts NULL' '|9000|t /page/1|7525|t /page/2|4403|t' \
   "$(changed recipes 'INSERT INTO hits (url) SELECT NULL FROM generate_series(1, 9000)' "$second_pass")"
-check 'also on its own' '|100000|t' "$(changed recipes 'UPDATE hits SET url = NULL' "$second_pass")"
+check 'also on its own' '|100000|t' "$(changed recipes 'UPDATE hits SET url = NULL; REFRESH MATERIALIZED VIEW daily' "$second_pass")"
 check 'and takes keys of another type' '1|7525|t 2|4403|t 3|3123|t' "$(changed recipes \
-  'DROP MATERIALIZED VIEW daily; ALTER TABLE hits ALTER url TYPE bigint USING substr(url, 7)::bigint' "$second_pass")"
+  'DROP MATERIALIZED VIEW daily; ALTER TABLE hits ALTER url TYPE bigint USING substr(url, 7)::bigint;
+   CREATE TABLE daily AS SELECT topk_agg(url) AS urls FROM hits' "$second_pass")"
 check 'net sales with no sales' 'lamp|-89.99|-89.99' "$(changed recipes 'DELETE FROM payments WHERE amount > 0' Money 2)"
 check 'and with no refunds' 'lamp|179.98|179.98 desk|149.50|149.50' "$(changed recipes 'DELETE FROM payments WHERE amount < 0' Money 2)"
 only_the_last_day="DELETE FROM hits WHERE at < '2027-01-14'; REFRESH MATERIALIZED VIEW daily"
@@ -69,7 +70,7 @@ check 'and changes' '/launch|900|900' "$(changed trends "$only_the_last_day" 'Wh
 # Three keys are spread thinly through 300,000 others, so the sketch cannot tell that they are the heaviest.
 sql -d recipes -c 'TRUNCATE hits' \
   -c "INSERT INTO hits (url) SELECT CASE WHEN i % 50000 < 3 THEN 'top ' || i % 50000 ELSE (i / 4)::text END
-      FROM generate_series(1, 1200000) i WHERE i % 50000 >= 3 OR i < 250000"
+      FROM generate_series(1, 1200000) i WHERE i % 50000 >= 3 OR i < 250000" -c 'REFRESH MATERIALIZED VIEW daily'
 check 'the second pass says when it proves nothing' f \
   "$(recipe recipes "$second_pass" | sql -d recipes | cut -d '|' -f 3 | sort -u)"
 

@@ -1,4 +1,4 @@
--- The page scan against the ordinary hashed plan, on random tables and queries. The rows and bytes must be the same.
+-- The page scan and the exact top n against the ordinary plan, on random tables and queries. The rows and bytes must be the same.
 \ir begin.psql
 \ir random.psql
 \ir oracle.psql
@@ -45,5 +45,37 @@ END $$;
 
 SELECT is(run_indexed(method, scan), NULL, format('%s, through %s', scan, method))
 FROM (VALUES ('btree', 'Index Scan'), ('btree', 'Bitmap Heap Scan'), ('brin', 'Bitmap Heap Scan')) t (method, scan), generate_series(1, 3);
+
+\ir random_top_n.psql
+
+-- Hashing shows each group by its first row, where a sort could show an equal value with another text.
+CREATE FUNCTION run_top_n(partitioned boolean) RETURNS text SET enable_sort = off LANGUAGE plpgsql AS $$
+BEGIN
+  CALL make_table(partitioned);
+  RETURN (SELECT string_agg(top_n_fault(a_top_n(ARRAY[a_group()] || CASE WHEN random() < 0.3 THEN ARRAY[a_group()] ELSE '{}' END)), E'\n')
+          FROM generate_series(1, 15));
+END $$;
+
+SELECT is(run_top_n(round % 2 = 0), NULL, 'the heaviest groups of random table ' || round) FROM generate_series(1, 16) round;
+
+-- These keys overflow the sketch that the least work_mem allows, from flat to skewed. Some heavy ones come late.
+CREATE FUNCTION run_overflowing(skew float8, workers int) RETURNS text SET work_mem = '64kB' LANGUAGE plpgsql AS $$
+BEGIN
+  DROP TABLE t;
+  CREATE TABLE t AS
+  SELECT r % 3 AS part, CASE WHEN random() > 0.001 THEN r % 11 END AS weight, timestamptz '2027-03-27' + i * interval '7 s' AS at,
+         CASE WHEN r % 50 <> 7 THEN lpad((r + 9000 * (i > 18000)::int)::text, CASE r WHEN 3 THEN 600 ELSE 6 END) END AS key
+  FROM (SELECT i, floor(12000 * random() ^ skew)::int FROM generate_series(1, 24000) i) g (i, r);
+  TRUNCATE shape;
+  INSERT INTO shape VALUES ('key', 'text', $k$lpad(#::text, 6)$k$, 0);
+  CALL use_workers(workers);
+  RETURN (SELECT string_agg(top_n_fault(a_top_n(one_of('{key}', '{key}', '{part,key}')::text[])), E'\n') FROM generate_series(1, 10));
+END $$;
+
+SELECT is(run_overflowing(skew, workers), NULL, format('skew %s, with %s workers', skew, workers))
+FROM unnest('{1,1.3,2,4}'::float8[]) skew, unnest('{0,2}'::int[]) workers;
+
+SELECT cmp_ok((SELECT count(*) FROM outcomes WHERE outcome = way), '>', 15::bigint, 'many queries went this way: ' || way)
+FROM unnest('{held 1,held 2,failed 2}'::text[]) way;
 
 \ir end.psql
