@@ -9,6 +9,7 @@ createdb readme
 examples "$repo/README.md" | sql -d readme >/dev/null
 sql -d readme -f "$repo/test/promises.sql"
 sql -d readme <<'SQL'
+GRANT CREATE ON SCHEMA public TO PUBLIC;
 CREATE FUNCTION same(shown text, exact text) RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
   differs boolean;
@@ -66,6 +67,24 @@ check 'and with no refunds' 'lamp|179.98|179.98 desk|149.50|149.50' "$(changed r
 only_the_last_day="DELETE FROM hits WHERE at < '2027-01-14'; REFRESH MATERIALIZED VIEW daily"
 check 'risers after an empty week' '/launch|900' "$(changed trends "$only_the_last_day" 'Risers, between periods of different length')"
 check 'and changes' '/launch|900|900' "$(changed trends "$only_the_last_day" 'What changed')"
+
+check 'decay over a month, with hours missing' '/old|1|t' "$(changed trends "DROP TABLE hourly; TRUNCATE hits;
+  INSERT INTO hits (at, url) SELECT '2027-01-04 22:30', '/old' FROM generate_series(1, 1024);
+  INSERT INTO hits (at, url) VALUES ('2026-12-16', '/gone'), ('2027-02-01', '/future')" 'Trending now')"
+
+nothing='SET client_min_messages = warning;
+  TRUNCATE hits; REFRESH MATERIALIZED VIEW daily; DROP TABLE IF EXISTS hourly, sections, networks, daily_visitors, traffic'
+check 'lines over an empty range' '2027-01-14||0 2027-01-15||0' "$(changed dashboards "$nothing" 'The top 5 over time')"
+for heading in 'Drilling down' 'Top pages by visitors' 'A second measure'; do
+  check "$heading, with no rows" '[]' "[$(changed dashboards "$nothing" "$heading")]"
+done
+check 'decay, with no rows' '[]' "[$(changed trends "$nothing" 'Trending now')]"
+check 'a second measure that has no weight' '/page/1|7525|0|0 /page/2|4403|0|0' \
+  "$(changed dashboards 'DROP TABLE traffic; UPDATE hits SET bytes = 0' 'A second measure')"
+check 'a section of small pages is counted whole' '|/page|100000 |/blog|60000' "$(changed dashboards "DROP TABLE sections;
+  INSERT INTO hits (at, url) SELECT '2027-01-03', '/blog/' || i FROM generate_series(1, 60000) i" 'Drilling down' | cut -d ' ' -f 1,2)"
+check 'a tenant with no rows sees none' 0 "$(sql -d dashboards -c "DELETE FROM tenant_daily WHERE tenant = 'acme'" -c 'SET ROLE acme' \
+  -c 'SELECT count(*) FROM topk_list((SELECT topk_union_agg(urls) FROM tenant_daily))')"
 
 # Three keys are spread thinly through 300,000 others, so the sketch cannot tell that they are the heaviest.
 sql -d recipes -c 'TRUNCATE hits' \
