@@ -149,6 +149,9 @@ CREATE TABLE measured AS SELECT id % 7 AS g, id::smallint AS s, id AS i, id::big
 SELECT is(fault(format('SELECT topk_agg(i %% 50), count(i), sum(%1$s), avg(%1$s), min(%1$s), max(%1$s) FILTER (WHERE g = 1) FROM measured %2$s', name, groups),
                 'Gather.*TopkPageScan'), NULL, format('measures of %s in parallel %s', name, groups))
 FROM unnest('{s,i,b,n,f,span}'::text[]) name, unnest('{"", GROUP BY i > 9}'::text[]) groups;
+SET enable_partitionwise_aggregate = on;
+SELECT is(fault('SELECT topk_agg(id % 50), sum(id) FROM hits GROUP BY ' || groups, 'Gather.*TopkPageScan'), NULL, 'partitionwise, in parallel')
+FROM unnest(ARRAY['day', 'id > 9']) groups;
 SELECT matches(plan_of('(ANALYZE) SELECT topk_agg(url) FROM hits'), 'Groups: [1-3]\s+Passes: 1', 'EXPLAIN shows what the workers did')
 FROM set_config('parallel_leader_participation', 'off', true);
 

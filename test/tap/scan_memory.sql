@@ -36,6 +36,9 @@ SELECT cmp_ok(usage('SELECT topk_agg(id) FROM hits GROUP BY lpad(id::text, 2000)
 CREATE TABLE in_order AS SELECT i / 60000 AS hour, md5((i % 3000)::text) AS url FROM generate_series(0, 599999) i;
 SELECT cmp_ok(usage('SELECT topk_agg(url) FROM in_order GROUP BY hour', 'Disk Usage'), '<', 4000.0, 'rows in time order leave their builders in the file, not their keys');
 
+INSERT INTO in_order SELECT hour, url || '.' FROM in_order WHERE url < '4';
+SELECT is(fault('SELECT topk_agg(url) FROM in_order GROUP BY hour'), NULL, 'and give the same bytes if those groups come again');
+
 SELECT cmp_ok(max(held) - min(held), '<', 300.0, 'a rescan frees its groups')
 FROM (SELECT (SELECT kilobytes_held(topk_agg(url)) FROM hits WHERE id BETWEEN n AND 3000 GROUP BY site LIMIT 1) FROM generate_series(1, 20) n) t (held);
 

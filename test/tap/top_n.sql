@@ -26,6 +26,8 @@ CREATE TABLE cases (query, expected, description) AS VALUES
   ('SELECT url, topk_agg(bytes) FROM hits GROUP BY url ORDER BY count(*) DESC LIMIT 3', 'held 3 2', 'and can be sketches'),
   ('SELECT price, count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 1', 'held 1 2', 'a key keeps the digits of its rows'),
   ('SELECT nullif(url, ''key:2''), count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 3', 'held 4 1', 'NULL is a group'),
+  ('SELECT CASE WHEN id < 50000 AND id <> 20000 THEN id ELSE 0 END, count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 1', 'held 1 2',
+   'a key that the sketch once dropped is counted again'),
   ('SELECT id, count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3', 'failed 0 2', 'flat keys fall back'),
   ('SELECT url, sum(bytes - (id = 59999)::int * 9) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 3', 'failed 0 2', 'and so does a negative weight'),
   ('SELECT url, sum(4000000000000000000) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 3', 'failed 0 2', 'and a total past bigint'),

@@ -33,20 +33,23 @@ compare(FunctionCallInfo fcinfo)
 	return order;
 }
 
-#define COMPARISON(name, is)                                                   \
+#define COMPARISON(name, if_less, if_equal, if_greater)                        \
 	PG_FUNCTION_INFO_V1(name);                                                 \
 	Datum name(PG_FUNCTION_ARGS)                                               \
 	{                                                                          \
-		PG_RETURN_BOOL(compare(fcinfo) is 0);                                  \
+		static const bool results[] = {if_less, if_equal, if_greater};         \
+		int order = compare(fcinfo);                                           \
+                                                                               \
+		PG_RETURN_BOOL(results[(order >= 0) + (order > 0)]);                   \
 	}                                                                          \
 	extern int no_such_variable
 
-COMPARISON(topk_eq, ==);
-COMPARISON(topk_ne, !=);
-COMPARISON(topk_lt, <);
-COMPARISON(topk_le, <=);
-COMPARISON(topk_gt, >);
-COMPARISON(topk_ge, >=);
+COMPARISON(topk_eq, false, true, false);
+COMPARISON(topk_ne, true, false, true);
+COMPARISON(topk_lt, true, false, false);
+COMPARISON(topk_le, true, true, false);
+COMPARISON(topk_gt, false, false, true);
+COMPARISON(topk_ge, false, true, true);
 
 PG_FUNCTION_INFO_V1(topk_cmp);
 Datum
@@ -62,11 +65,11 @@ topk_hash(PG_FUNCTION_ARGS)
 {
 	MemoryContext previous = enter_scratch();
 	topk_bytes frame = topk_value_bytes(PG_GETARG_DATUM(0));
-	uint64 hash = PG_NARGS() > 1
-					  ? hash_bytes_extended(frame.data, (int) frame.length,
-											PG_GETARG_INT64(1))
-					  : hash_bytes(frame.data, (int) frame.length);
+	Datum hash = PG_NARGS() > 1
+					 ? hash_any_extended(frame.data, (int) frame.length,
+										 PG_GETARG_INT64(1))
+					 : hash_any(frame.data, (int) frame.length);
 
 	leave_scratch(previous);
-	return PG_NARGS() > 1 ? UInt64GetDatum(hash) : UInt32GetDatum(hash);
+	return hash;
 }

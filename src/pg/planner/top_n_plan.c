@@ -19,21 +19,25 @@ typedef struct top_n_path
 	topk_question question;
 } top_n_path;
 
+static Expr *
+null_like(const void *expression)
+{
+	return (Expr *) makeNullConst(exprType(expression), -1,
+								  exprCollation(expression));
+}
+
 /* TopkTopN has no rows to read. Of the key it needs only the types. */
 static topk_question
 without_columns(topk_question question)
 {
-	Expr *key = copyObjectImpl(question.key);
-	List *stand_ins = NIL;
 	ListCell *cell;
 
-	foreach (cell, topk_key_columns(key))
-		stand_ins =
-			lappend(stand_ins, makeNullConst(exprType(lfirst(cell)), -1,
-											 exprCollation(lfirst(cell))));
-	if (topk_key_has_fields(key))
-		((RowExpr *) key)->args = stand_ins;
-	question.key = topk_key_has_fields(key) ? key : linitial(stand_ins);
+	question.key = copyObjectImpl(question.key);
+	if (!topk_key_has_fields(question.key))
+		question.key = null_like(question.key);
+	else
+		foreach (cell, ((RowExpr *) question.key)->args)
+			lfirst(cell) = null_like(lfirst(cell));
 	question.value = NULL;
 	return question;
 }

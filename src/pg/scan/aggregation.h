@@ -42,13 +42,13 @@ extern topk_aggregation *topk_begin_aggregation(const topk_task *task,
 												Bitmapset *shown);
 
 /* Takes all the rows. */
-extern void topk_aggregate_rows(topk_aggregation *aggregation, topk_rows *rows);
+extern void topk_aggregate_rows(topk_aggregation *self, topk_rows *rows);
 
 /* Once the input has ended, puts a group in the scan tuple, or returns false.
  */
-extern bool topk_next_group(topk_aggregation *aggregation);
+extern bool topk_next_group(topk_aggregation *self);
 
-extern topk_usage topk_end_aggregation(topk_aggregation *aggregation);
+extern topk_usage topk_end_aggregation(topk_aggregation *self);
 
 /* The most groups that one pass takes at the current settings. */
 extern size_t topk_groups_per_pass(void);

@@ -62,7 +62,7 @@ extern topk_operand *topk_plan_operand(topk_scope *scope, Node *expression);
 
 /* For an operand that has a program. The value is copied to the current
  * context. */
-extern NullableDatum topk_evaluate_row(topk_operand *operand, int row);
+extern NullableDatum topk_evaluate_row(topk_operand *self, int row);
 
 /* The selection must not be empty. The result lasts until the next call. */
 static inline const topk_column *
