@@ -217,7 +217,7 @@ evaluate_bucket(topk_operand *base, topk_selection rows)
 	return base->result;
 }
 
-/* Integer keys and weights come through this cast. */
+/* Integer weights come through this cast. */
 static const topk_column *
 evaluate_widening(topk_operand *base, topk_selection rows)
 {

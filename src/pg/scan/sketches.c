@@ -3,6 +3,7 @@
 
 #include "catalog/pg_type.h"
 #include "nodes/makefuncs.h"
+#include "utils/fmgroids.h"
 
 #include "pg/scan/accumulators.h"
 #include "pg/scan/counted_keys.h"
@@ -118,12 +119,24 @@ finish(topk_accumulator *base, void *state)
 	return topk_finish_group_sketch(state);
 }
 
+/* Integers of all sizes give the same keys. */
+static Expr *
+without_widening(Expr *key)
+{
+	const FuncExpr *cast = (const FuncExpr *) key;
+
+	return IsA(key, FuncExpr) &&
+				   (cast->funcid == F_INT8_INT2 || cast->funcid == F_INT8_INT4)
+			   ? linitial(cast->args)
+			   : key;
+}
+
 topk_accumulator *
 topk_sketch_accumulator(const topk_call *call, bool is_slots,
 						topk_sketch_memory *memory)
 {
 	sketcher *self = palloc(sizeof(*self));
-	Expr *key = linitial(call->arguments);
+	Expr *key = without_widening(linitial(call->arguments));
 	List *columns = topk_key_columns(key);
 	List *others = list_copy_tail(call->arguments, 1);
 

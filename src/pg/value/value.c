@@ -15,9 +15,6 @@
 #include "sketch/format/packed.h"
 #include "sketch/format/validate.h"
 
-/* A frame up to this long is packed faster than it would be expanded. */
-#define TINY_FRAME_BYTES 380
-
 /* The bytes of a value, and as much of their start as is at hand. */
 typedef struct source
 {
@@ -302,9 +299,7 @@ topk_make_value(topk_bytes frame, Oid function)
 	if (!may_pack(function))
 		return topk_result_datum(topk_frame_seal(frame));
 
-	Datum value = frame.length <= TINY_FRAME_BYTES
-					  ? topk_copy_to_varlena(topk_pack(frame))
-					  : topk_expand(frame);
+	Datum value = topk_expand(frame);
 
 	pfree(DatumGetPointer(topk_result_datum(frame)));
 	return value;
