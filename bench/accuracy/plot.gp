@@ -4,7 +4,7 @@ set output ARG2
 set key vertical maxrows 1 at screen 0.53,0.06 center center samplen 2 width 2
 set multiplot layout 1,4 margins 0.09,0.98,0.27,0.88 spacing 0.045
 set logscale x
-set xrange [1:1000]
+set xrange [0.3:300]
 set yrange [0:104]
 set xtics (1, 10, 100) nomirror
 set ytics 25 nomirror

@@ -17,6 +17,10 @@ SELECT keys, rows AS "rows in a group", round(topk) AS "bytes stored", ratio(top
        ratio(topk, own) AS "of the keys' text"
 FROM sizes ORDER BY 1, 2;
 SELECT ratio(exp(avg(ln(topk / topn))), 1) AS "of topn's, in the geometric mean" FROM sizes;
+SELECT format($$
+  SELECT %1$L AS keys, max(n) AS "largest n within topn's bytes" FROM generate_series(100, 300, 10) n
+  WHERE (SELECT pg_column_size(topk_agg(%1$I, n)) FROM kinds WHERE i <= 100000) <= %2$s$$, keys, topn)
+FROM sizes WHERE rows = 100000 AND topn > 0 \gexec
 SELECT pg_column_size(topk_agg('/index.html'::text)) AS "bytes for one short key";
 
 CREATE TABLE upserted AS SELECT topk_agg("URLs") AS s FROM kinds;

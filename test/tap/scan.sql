@@ -100,6 +100,8 @@ SELECT doesnt_match(plan_of('SELECT ' || query), 'TopkPageScan', query) FROM unn
   'topk_agg(url) FROM hits TABLESAMPLE SYSTEM (50)', 'topk_agg(i) FROM generate_series(1, 9) i',
   'topk_agg(a.url) FROM hits a JOIN hits b USING (id)', 'topk_union_agg(unused) FROM builds']) query;
 
+SELECT lives_ok('SELECT grouping(day), topk_agg(url) FROM hits GROUP BY day', 'GROUPING() is left to the ordinary plan');
+
 CREATE FUNCTION final_as_bytes(internal) RETURNS bytea LANGUAGE c STRICT AS 'topk', 'topk_state_serialize';
 CREATE AGGREGATE partial_state(text) (sfunc = topk_step, stype = internal, finalfunc = final_as_bytes);
 SELECT doesnt_match(plan_of('SELECT partial_state(url) FROM hits'), 'TopkPageScan', 'an aggregate that only borrows our transition function');

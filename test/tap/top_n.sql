@@ -24,6 +24,7 @@ CREATE TABLE cases (query, expected, description) AS VALUES
   ('SELECT url, bytes, count(*) FROM hits GROUP BY 1, 2 ORDER BY 3 DESC FETCH FIRST 2 ROWS WITH TIES', 'held \d 1', 'two keys, WITH TIES'),
   ('SELECT url, avg(bytes), count(DISTINCT price) FROM hits GROUP BY url ORDER BY count(*) DESC LIMIT 3', 'held 3 2', 'other measures take two'),
   ('SELECT url, topk_agg(bytes) FROM hits GROUP BY url ORDER BY count(*) DESC LIMIT 3', 'held 3 2', 'and can be sketches'),
+  ('SELECT grouping(url), (SELECT length(url)), 1 AS one FROM hits GROUP BY url ORDER BY count(*) DESC LIMIT 3', 'held 3 2', 'any output'),
   ('SELECT price, count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 1', 'held 1 2', 'a key keeps the digits of its rows'),
   ('SELECT nullif(url, ''key:2''), count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 3', 'held 4 1', 'NULL is a group'),
   ('SELECT CASE WHEN id < 50000 AND id <> 20000 THEN id ELSE 0 END, count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 1', 'held 1 2',

@@ -36,6 +36,14 @@ takes_query(const topk_query *query)
 	foreach (cell, query->calls)
 		if (!takes_call(lfirst(cell)))
 			return false;
+
+	/* Only an Aggregate node can evaluate GROUPING(). */
+	foreach (cell, pull_var_clause(
+					   (Node *) list_make2(query->output->reltarget->exprs,
+										   query->extra->havingQual),
+					   PVC_INCLUDE_AGGREGATES | PVC_RECURSE_PLACEHOLDERS))
+		if (IsA(lfirst(cell), GroupingFunc))
+			return false;
 	return !query->keys ||
 		   (enable_hashagg && (query->extra->flags & GROUPING_CAN_USE_HASH));
 }
