@@ -12,9 +12,7 @@ CREATE TABLE phrases (i serial, phrase text);
 \ir datasets.sql
 \ir cases.sql
 
-DELETE FROM cases WHERE section || ': ' || operation !~ :'only'
-  OR (dataset = 'stored_lz4' AND NOT (SELECT 'lz4' = ANY (enumvals) FROM pg_settings
-                                      WHERE name = 'default_toast_compression'));
+DELETE FROM cases WHERE section || ': ' || operation !~ :'only';
 
 SELECT format('CALL load(%L)', dataset), format('VACUUM (FREEZE, ANALYZE) %I', dataset),
        format($$SELECT pg_prewarm(oid) FROM pg_class WHERE relname ~ '^%s(_\d)?$' AND relkind = 'r'$$, dataset), 'CHECKPOINT'
