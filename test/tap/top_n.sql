@@ -88,6 +88,6 @@ RESET ROLE;
 
 CALL use_workers(2);
 SELECT matches(plan_of(query), 'TopkTopN.*Gather.*TopkSurvey'), matches(outcome(query), '^' || split_part(expected, ' ', 1), description || ', in parallel')
-FROM cases WHERE description !~ 'rescans|only the|digits' \g (fieldsep='\n')
+FROM cases WHERE description !~ 'rescans|only the|digits|any output' \g (fieldsep='\n')
 
 \ir end.psql
