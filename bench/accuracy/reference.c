@@ -42,7 +42,7 @@ space_saving(const workload *stream, uint32_t slots)
 	topk_bytes frame = sketch_of(stream, TOPK_RULE_SPACE_SAVING, slots,
 								 ONE_PASS, &(bool){false});
 	topk_view view = frame_view(frame);
-	figures result = {.bytes = frame.length};
+	figures result = {.bytes = frame_packed_bytes(frame)};
 	topk_entry entry;
 
 	for (int row = 0; topk_view_next(&view, &entry); row++)
