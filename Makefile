@@ -29,7 +29,7 @@ REGRESS_OPTS = --load-extension=topk --encoding=UTF8 --no-locale
 EXTRA_CLEAN = build
 
 PG_CPPFLAGS = -I$(ROOT)/src
-PG_CFLAGS = -std=gnu11 -Wno-declaration-after-statement
+PG_CFLAGS = -std=gnu23 -Wno-declaration-after-statement
 SHLIB_LINK = -lz -lzstd
 
 # The JIT gains nothing from inlining these functions, so we need no clang.
@@ -40,6 +40,10 @@ ifeq ($(wildcard $(PGXS)),)
 $(error PostgreSQL's build files are missing: run tools/require build, or set PG_CONFIG)
 endif
 include $(PGXS)
+
+ifneq ($(shell [ "$$($(CC) -dumpversion | cut -d. -f1)" -ge 16 ] && echo yes),yes)
+$(error $(CC) is too old: topk needs GCC 16 or later, which CC=... picks)
+endif
 
 $(OBJS): $(call in_root,src/*/*.h src/*/*/*.h) | directories
 

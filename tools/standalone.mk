@@ -13,7 +13,7 @@ $(OTHER_GOALS):
 PSQL = psql -X -v ON_ERROR_STOP=1
 CORE = $(wildcard src/sketch/*.c src/sketch/*/*.c) test/core/host.c test/core/exercise.c
 CORE_DEPENDS = $(CORE) $(wildcard src/sketch/*.h src/sketch/*/*.h test/core/*.h)
-CORE_FLAGS = -std=c11 -g -Wall -Wextra -Isrc -Itest $(COPT)
+CORE_FLAGS = -std=c23 -g -Wall -Wextra -Isrc -Itest $(COPT)
 SANITIZERS = -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 demo:
@@ -55,7 +55,7 @@ build/fuzz-packed: CORE_FLAGS += -DTOPK_MAX_FRAME_MB=1
 build/fuzz-%: test/fuzz/%.c $(CORE_DEPENDS)
 	@tools/require build fuzz
 	@mkdir -p build
-	clang $(CORE_FLAGS) $(SANITIZERS) -fsanitize=fuzzer -DTOPK_FUZZING -o $@ $(filter %.c,$^) -lz -lzstd
+	clang-22 $(CORE_FLAGS) $(SANITIZERS) -fsanitize=fuzzer -DTOPK_FUZZING -o $@ $(filter %.c,$^) -lz -lzstd
 
 fuzz: build/fuzz-frame build/fuzz-datasketches build/fuzz-packed
 	@for target in frame datasketches packed; do test/fuzz/run $$target $(FUZZ_SECONDS) $(FUZZ_SEED) || exit; done

@@ -10,7 +10,8 @@ env:
 
 jobs:
   test:
-    runs-on: ubuntu-24.04
+    runs-on: ubuntu-latest
+    container: gcc:16
     strategy:
       fail-fast: false
       matrix:
@@ -19,19 +20,20 @@ jobs:
       PG_CONFIG: /usr/lib/postgresql/${{ matrix.postgres }}/bin/pg_config
       OLD_PG_CONFIG: /usr/lib/postgresql/14/bin/pg_config
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Install PostgreSQL
+        shell: bash
         run: |
-          sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y
-          sudo apt-get install -y postgresql-{,server-dev-}{14,${{ matrix.postgres }}} \
+          apt-get update && apt-get install -y postgresql-common
+          /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y
+          apt-get install -y postgresql-{,server-dev-}{14,${{ matrix.postgres }}} \
             postgresql-${{ matrix.postgres }}-pgtap
+      - run: git config --global --add safe.directory "$PWD"
       - run: make test
 
-  # Debian 12 has the clang-format whose layout the sources follow.
   lint-and-fuzz:
-    runs-on: ubuntu-24.04
-    container: debian:12
+    runs-on: ubuntu-latest
+    container: gcc:16
     steps:
-      - run: apt-get update && apt-get install -y git make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: make lint fuzz

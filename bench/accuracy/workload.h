@@ -58,6 +58,6 @@ typedef struct rollup
 	bool chained; /* by one union of two after another, as upserts do */
 } rollup;
 
-#define ONE_PASS ((rollup){1, false})
+#define ONE_PASS ((rollup) {1, false})
 
 #endif

@@ -26,7 +26,7 @@ extern void topk_report(topk_status status, const topk_subject *subject);
 		topk_status checked = (status);                                        \
                                                                                \
 		if (unlikely(topk_failed(checked)))                                    \
-			topk_report(checked, &(topk_subject){__VA_ARGS__});                \
+			topk_report(checked, &(topk_subject) {__VA_ARGS__});               \
 	} while (0)
 
 #define topk_check(status) topk_check_about(status, .input = NULL)

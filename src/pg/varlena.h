@@ -32,14 +32,14 @@ topk_varlena_bytes(Datum datum)
 
 	if (unlikely(topk_is_toasted(datum)))
 		value = pg_detoast_datum_packed(value);
-	return (topk_bytes){(const uint8 *) VARDATA_ANY(value),
-						VARSIZE_ANY_EXHDR(value)};
+	return (topk_bytes) {(const uint8 *) VARDATA_ANY(value),
+						 VARSIZE_ANY_EXHDR(value)};
 }
 
 static inline topk_bytes
 topk_cstring_bytes(const char *string)
 {
-	return (topk_bytes){(const uint8 *) string, strlen(string)};
+	return (topk_bytes) {(const uint8 *) string, strlen(string)};
 }
 
 static inline char *
@@ -51,8 +51,8 @@ topk_copy_to_cstring(topk_bytes bytes)
 static inline topk_bytes
 topk_copy_bytes(topk_bytes bytes)
 {
-	return (topk_bytes){topk_copy_block(bytes.data, bytes.length, bytes.length),
-						bytes.length};
+	return (topk_bytes) {
+		topk_copy_block(bytes.data, bytes.length, bytes.length), bytes.length};
 }
 
 /* A varlena with this much uninitialized data. */

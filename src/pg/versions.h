@@ -20,9 +20,10 @@
 #define TOPK_CHECK_EXECUTE(function, role)                                     \
 	object_aclcheck(ProcedureRelationId, function, role, ACL_EXECUTE)
 #define TOPK_DECODE_ABBREVIATION(name, type, offset, zone)                     \
-	DecodeTimezoneAbbrev(0, name, type, offset, zone, &(DateTimeErrorExtra){0})
+	DecodeTimezoneAbbrev(0, name, type, offset, zone, &(DateTimeErrorExtra) {0})
 #define TOPK_GROUP_CLAUSE(root) ((root)->processed_groupClause)
 #define TOPK_TUPLES_RETURNED(statistics) ((statistics)->counts.tuples_returned)
+#define TOPK_TREE_CALLBACK(result, function) (function)
 #else
 #define TOPK_CHECK_EXECUTE(function, role)                                     \
 	pg_proc_aclcheck(function, role, ACL_EXECUTE)
@@ -31,6 +32,10 @@
 #define TOPK_GROUP_CLAUSE(root) ((root)->parse->groupClause)
 #define TOPK_TUPLES_RETURNED(statistics)                                       \
 	((statistics)->t_counts.t_tuples_returned)
+
+/* The tree walkers declare their callbacks with (), which in C23 is (void). */
+#define TOPK_TREE_CALLBACK(result, function)                                   \
+	((result (*)(void))(pg_funcptr_t) (function))
 
 /* Before version 16 every error is hard. */
 #define errsave(context, ...) ereport(ERROR, __VA_ARGS__)

@@ -71,7 +71,7 @@ typedef struct topk_key_map
  * only carries it along. A sketch of text has the empty kind, which gives way
  * to any other in a union. Two different kinds make the mixed one.
  */
-#define TOPK_MIXED_KIND ((topk_bytes){(const uint8_t *) "*", 1})
+#define TOPK_MIXED_KIND ((topk_bytes) {(const uint8_t *) "*", 1})
 
 static inline topk_bytes
 topk_kind_union(topk_bytes a, topk_bytes b)
@@ -114,8 +114,8 @@ topk_can_merge(const topk_facts *a, const topk_facts *b)
 static inline topk_range
 topk_range_of(const topk_facts *facts, const topk_entry *entry)
 {
-	return (topk_range){entry ? entry->lower : 0,
-						(entry ? entry->excess : 0) + facts->error};
+	return (topk_range) {entry ? entry->lower : 0,
+						 (entry ? entry->excess : 0) + facts->error};
 }
 
 /* A key that is held has been seen, so its lower bound is above 0. */

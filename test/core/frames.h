@@ -24,7 +24,7 @@ frame_view(topk_bytes frame)
 }
 
 /* The same, for passing straight to an operation. It lasts for the block. */
-#define VIEW_OF(frame) ((const topk_view[]){frame_view(frame)})
+#define VIEW_OF(frame) ((const topk_view[]) {frame_view(frame)})
 
 /* Starts a builder that counts by the classic rule of an algorithm. */
 static inline void
@@ -73,7 +73,7 @@ static inline void
 frame_reseal(uint8_t *frame, size_t length)
 {
 	if (length >= TOPK_CRC_BYTES)
-		topk_frame_seal((topk_bytes){frame, length});
+		topk_frame_seal((topk_bytes) {frame, length});
 }
 
 /* Validates what the core has written, and leaves it unsealed as it was. */

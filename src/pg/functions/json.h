@@ -11,7 +11,7 @@ extern JsonbValue topk_json_object(const JsonbPair *given, int count);
 static inline JsonbValue
 topk_json_string(const char *string, size_t length)
 {
-	return (JsonbValue){
+	return (JsonbValue) {
 		.type = jbvString,
 		.val.string = {(int) length, unconstify(char *, string)}};
 }
@@ -19,15 +19,15 @@ topk_json_string(const char *string, size_t length)
 static inline JsonbValue
 topk_json_integer(int64 number)
 {
-	return (JsonbValue){.type = jbvNumeric,
-						.val.numeric = int64_to_numeric(number)};
+	return (JsonbValue) {.type = jbvNumeric,
+						 .val.numeric = int64_to_numeric(number)};
 }
 
 static inline JsonbPair
 topk_json_pair(const char *name, JsonbValue value)
 {
-	return (JsonbPair){.key = topk_json_string(name, strlen(name)),
-					   .value = value};
+	return (JsonbPair) {.key = topk_json_string(name, strlen(name)),
+						.value = value};
 }
 
 #endif

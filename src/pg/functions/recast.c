@@ -32,6 +32,8 @@
 #include "utils/memutils.h"
 #include "utils/rel.h"
 
+#include "pg/versions.h"
+
 static const Oid catalogs[] = {AttrDefaultRelationId, ConstraintRelationId,
 							   IndexRelationId,		  PartitionedRelationId,
 							   PolicyRelationId,	  ProcedureRelationId,
@@ -70,7 +72,8 @@ recast_tree(Node *node, void *context)
 	if (!node)
 		return false;
 	if (IsA(node, Query))
-		return query_tree_walker((Query *) node, recast_tree, context, 0);
+		return query_tree_walker(
+			(Query *) node, TOPK_TREE_CALLBACK(bool, recast_tree), context, 0);
 	if (IsA(node, RelabelType) &&
 		hides_cast(cast, relabel->arg, relabel->resulttype))
 	{
@@ -80,7 +83,8 @@ recast_tree(Node *node, void *context)
 	if (IsA(node, CoerceToDomain) &&
 		hides_cast(cast, to_domain->arg, to_domain->resulttype))
 		to_domain->arg = call_cast(cast, to_domain->arg, COERCE_IMPLICIT_CAST);
-	return expression_tree_walker(node, recast_tree, context);
+	return expression_tree_walker(node, TOPK_TREE_CALLBACK(bool, recast_tree),
+								  context);
 }
 
 static Datum

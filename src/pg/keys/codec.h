@@ -122,11 +122,11 @@ topk_counted_key(topk_codec *codec, Datum datum, topk_word *word)
 	if (codec->layout == TOPK_LAYOUT_INTEGER)
 	{
 		topk_store_64(word->bytes, topk_widen(datum, codec->length));
-		return (topk_bytes){word->bytes, sizeof(word->bytes)};
+		return (topk_bytes) {word->bytes, sizeof(word->bytes)};
 	}
 	if (codec->layout == TOPK_LAYOUT_FIXED)
-		return (topk_bytes){(const uint8 *) DatumGetPointer(datum),
-							codec->length};
+		return (topk_bytes) {(const uint8 *) DatumGetPointer(datum),
+							 codec->length};
 	return codec->count(codec, datum);
 }
 

@@ -47,8 +47,8 @@ topk_read_field(const uint8 **at, bool *is_null)
 	if (*is_null)
 		field.length = 0;
 	else if (field.length == TOPK_LONG_FIELD)
-		field =
-			(topk_bytes){field.data + sizeof(uint32), topk_load_32(field.data)};
+		field = (topk_bytes) {field.data + sizeof(uint32),
+							  topk_load_32(field.data)};
 	*at = field.data + field.length;
 	return field;
 }
@@ -72,8 +72,8 @@ topk_row_tuple(Datum row)
 {
 	HeapTupleHeader header = (HeapTupleHeader) PG_DETOAST_DATUM(row);
 
-	return (HeapTupleData){.t_len = HeapTupleHeaderGetDatumLength(header),
-						   .t_data = header};
+	return (HeapTupleData) {.t_len = HeapTupleHeaderGetDatumLength(header),
+							.t_data = header};
 }
 
 /*

@@ -15,7 +15,7 @@
 #include "sketch/model.h"
 
 #define TOPK_ENUM_KIND "enum"
-#define TOPK_BYTEA_KIND ((topk_bytes){(const uint8 *) "bytea", 5})
+#define TOPK_BYTEA_KIND ((topk_bytes) {(const uint8 *) "bytea", 5})
 
 /* A type whose name a kind cannot hold is read as text. */
 extern const char *topk_kind_of_type_name(const char *name);

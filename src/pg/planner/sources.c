@@ -17,6 +17,7 @@
 #include "pg/planner/sources.h"
 #include "pg/scan/operands.h"
 #include "pg/scan/source.h"
+#include "pg/versions.h"
 
 static Path *
 without_projection(Path *path)
@@ -153,7 +154,8 @@ translate(Node *node, void *context)
 	if (found)
 		return copyObjectImpl(
 			list_nth_node(TargetEntry, targets->to, found->resno - 1)->expr);
-	return expression_tree_mutator(node, translate, context);
+	return expression_tree_mutator(node, TOPK_TREE_CALLBACK(Node *, translate),
+								   context);
 }
 
 /* We read the scan's tuples and not its output, so that should cost little. */

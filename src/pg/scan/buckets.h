@@ -21,7 +21,7 @@ typedef struct topk_bucket
 	NullableDatum value;
 } topk_bucket;
 
-#define TOPK_NO_BUCKET ((topk_bucket){.first = 1, .last = 0})
+#define TOPK_NO_BUCKET ((topk_bucket) {.first = 1, .last = 0})
 
 /* Takes a stable expression. Returns NULL unless it buckets one column. */
 extern topk_buckets *topk_plan_buckets(Node *expression, ExprContext *context);

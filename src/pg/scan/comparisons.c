@@ -33,9 +33,7 @@ struct topk_comparison
 
 /* The functions of these types, by their sets of outcomes less 1. */
 #define OPERATORS(of)                                                          \
-	{                                                                          \
-		F_##of##LT, F_##of##EQ, F_##of##LE, F_##of##GT, F_##of##NE, F_##of##GE \
-	}
+	{F_##of##LT, F_##of##EQ, F_##of##LE, F_##of##GT, F_##of##NE, F_##of##GE}
 
 static const Oid integer_operators[][6] = {
 	OPERATORS(INT2),  OPERATORS(INT24),		 OPERATORS(INT28),
@@ -75,13 +73,13 @@ plan_sides(topk_scope *scope, int outcomes, List *sides, bool is_list)
 topk_comparison *
 topk_plan_comparison(topk_scope *scope, Node *clause)
 {
-	OpExpr *operator=(OpExpr *) clause;
+	OpExpr *operator = (OpExpr *) clause;
 	ScalarArrayOpExpr *list = (ScalarArrayOpExpr *) clause;
 
 	if (IsA(clause, OpExpr))
 		return plan_sides(
 			scope, outcomes_of(operator->opfuncid, operator->inputcollid),
-				   operator->args, false);
+			operator->args, false);
 	if (!IsA(clause, ScalarArrayOpExpr) ||
 		contain_var_clause(lsecond(list->args)))
 		return NULL;

@@ -25,7 +25,7 @@ typedef struct topk_grid
 } topk_grid;
 
 /* This one is true of any expression. */
-#define TOPK_FINEST_GRID ((topk_grid){.length = 1})
+#define TOPK_FINEST_GRID ((topk_grid) {.length = 1})
 
 typedef struct topk_bucketing
 {

@@ -97,7 +97,7 @@ plan_key(group_key *key, TupleDesc input, int index, Oid operator)
 	RegProcedure hash;
 	RegProcedure same_hash;
 
-	if (!get_op_hash_functions(operator, & hash, &same_hash))
+	if (!get_op_hash_functions(operator, &hash, &same_hash))
 		elog(ERROR, "could not find hash function for operator %u", operator);
 	fmgr_info(hash, &key->hash);
 	fmgr_info(get_opcode(operator), &key->equal);

@@ -309,14 +309,14 @@ static bool
 plan_any_call(operand *self, Node *expression)
 {
 	FuncExpr *function = (FuncExpr *) expression;
-	OpExpr *operator=(OpExpr *) expression;
+	OpExpr *operator = (OpExpr *) expression;
 
 	if (IsA(expression, FuncExpr))
 		return plan_call(self, expression, function->funcid,
 						 function->inputcollid, function->args);
 	return IsA(expression, OpExpr) &&
 		   plan_call(self, expression, operator->opfuncid,
-									   operator->inputcollid, operator->args);
+					 operator->inputcollid, operator->args);
 }
 
 static void

@@ -57,7 +57,7 @@ topk_is_null(const topk_column *column, int row)
 TOPK_INLINE NullableDatum
 topk_column_value(const topk_column *column, int row)
 {
-	return (NullableDatum){column->values[row], topk_is_null(column, row)};
+	return (NullableDatum) {column->values[row], topk_is_null(column, row)};
 }
 
 /* The caller sets has_nulls to false before the first row. */
@@ -75,14 +75,14 @@ topk_select_all(uint16 room[TOPK_MOST_ROWS], int count)
 	for (int first = 0; first < count; first += TOPK_LANES)
 		for (uint16 lane = 0; lane < TOPK_LANES; lane++)
 			room[first + lane] = first + lane;
-	return (topk_selection){room, count};
+	return (topk_selection) {room, count};
 }
 
 static inline topk_selection
 topk_copy_selection(uint16 room[TOPK_MOST_ROWS], topk_selection rows)
 {
-	return (topk_selection){memcpy(room, rows.rows, rows.count * sizeof(*room)),
-							rows.count};
+	return (topk_selection) {
+		memcpy(room, rows.rows, rows.count * sizeof(*room)), rows.count};
 }
 
 /* Keeps the rows for which an expression of `row` is true, with no branch. */

@@ -62,13 +62,13 @@ topk_get_question(const CustomScanState *node)
 	List *expressions = ((CustomScan *) node->ss.ps.plan)->custom_exprs;
 	List *private = ((CustomScan *) node->ss.ps.plan)->custom_private;
 
-	return (topk_question){linitial(expressions),
-						   lsecond(expressions),
-						   lthird(expressions),
-						   lfourth(expressions),
-						   linitial_int(linitial(private)),
-						   lsecond_int(linitial(private)),
-						   lsecond(private)};
+	return (topk_question) {linitial(expressions),
+							lsecond(expressions),
+							lthird(expressions),
+							lfourth(expressions),
+							linitial_int(linitial(private)),
+							lsecond_int(linitial(private)),
+							lsecond(private)};
 }
 
 /* The limit plus the offset, or 0 if no sketch could serve that. */

@@ -30,8 +30,8 @@ typedef struct topk_partial
 } topk_partial;
 
 /* What a call stands for when it leaves out its n, or its weight. */
-#define TOPK_DEFAULT_SIZING ((NullableDatum){Float8GetDatum(TOPK_DEFAULT_N)})
-#define TOPK_UNIT_WEIGHT ((NullableDatum){Int64GetDatum(1)})
+#define TOPK_DEFAULT_SIZING ((NullableDatum) {Float8GetDatum(TOPK_DEFAULT_N)})
+#define TOPK_UNIT_WEIGHT ((NullableDatum) {Int64GetDatum(1)})
 
 /* A row whose weight comes to 0 is skipped, before its sizing is checked. */
 TOPK_INLINE uint64

@@ -24,7 +24,7 @@ typedef struct topk_bytes
 	size_t length;
 } topk_bytes;
 
-#define TOPK_NO_BYTES ((topk_bytes){(const uint8_t *) "", 0})
+#define TOPK_NO_BYTES ((topk_bytes) {(const uint8_t *) "", 0})
 
 TOPK_INLINE uint32_t
 topk_load_32(const uint8_t *at)

@@ -26,7 +26,7 @@ typedef struct topk_status
 static inline topk_status
 topk_status_of(topk_code code)
 {
-	return (topk_status){.code = code};
+	return (topk_status) {.code = code};
 }
 
 static inline topk_status
@@ -38,7 +38,7 @@ topk_ok(void)
 static inline topk_status
 topk_malformed(const char *rule)
 {
-	return (topk_status){TOPK_MALFORMED, rule};
+	return (topk_status) {TOPK_MALFORMED, rule};
 }
 
 static inline bool

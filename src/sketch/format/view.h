@@ -37,8 +37,8 @@ extern topk_status topk_view_start(topk_view *view, const uint8_t *frame);
 static inline topk_bytes
 topk_view_frame(const topk_view *view)
 {
-	return (topk_bytes){view->counts - TOPK_HEADER_BYTES,
-						view->header.frame_bytes};
+	return (topk_bytes) {view->counts - TOPK_HEADER_BYTES,
+						 view->header.frame_bytes};
 }
 
 /*
@@ -83,7 +83,7 @@ topk_view_next(topk_view *view, topk_entry *entry)
 		return false;
 	topk_pace(--view->remaining);
 
-	entry->key = (topk_bytes){view->keys.data, topk_load_32(view->lengths)};
+	entry->key = (topk_bytes) {view->keys.data, topk_load_32(view->lengths)};
 	entry->lower = entry->excess = topk_view_next_count(view);
 	if (view->header.facts.algorithm == TOPK_SPACE_SAVING)
 	{

@@ -69,8 +69,8 @@ topk_batch_push(topk_batch *batch, topk_bytes key, uint64_t weight)
 	uint8_t *copy = batch->keys + batch->key_bytes;
 
 	batch->key_bytes += key.length;
-	batch->rows[batch->size++] =
-		(topk_row){copy, key.length, topk_hash_key(batch->secret, key), weight};
+	batch->rows[batch->size++] = (topk_row) {
+		copy, key.length, topk_hash_key(batch->secret, key), weight};
 	topk_bytes_copy_padded(copy, key);
 	return true;
 }

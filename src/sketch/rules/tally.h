@@ -78,8 +78,8 @@ topk_algorithm_rule(topk_algorithm algorithm)
 TOPK_INLINE topk_facts
 topk_tally_facts(const topk_tally *tally)
 {
-	return (topk_facts){topk_rule_algorithm(tally->rule), tally->capacity,
-						tally->total, tally->error};
+	return (topk_facts) {topk_rule_algorithm(tally->rule), tally->capacity,
+						 tally->total, tally->error};
 }
 
 TOPK_INLINE uint32_t

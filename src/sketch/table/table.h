@@ -112,7 +112,7 @@ topk_table_key(const topk_table *table, uint32_t position)
 	const topk_counter *counter = &table->counters[position];
 	uint32_t start = counter[-1].key_end;
 
-	return (topk_bytes){table->keys + start, counter->key_end - start};
+	return (topk_bytes) {table->keys + start, counter->key_end - start};
 }
 
 TOPK_INLINE topk_hashing
@@ -159,7 +159,7 @@ topk_table_find(const topk_table *table, topk_bytes key, uint32_t hash,
 		uint32_t occupant = table->index[slot];
 		uint32_t position = occupant & mask;
 
-		*probe = (topk_probe){hash, slot};
+		*probe = (topk_probe) {hash, slot};
 		if (occupant == 0)
 			return 0;
 		if ((occupant ^ hash) <= mask &&
@@ -197,7 +197,7 @@ topk_table_append(topk_table *table, topk_bytes key, topk_probe probe,
 	uint32_t start = table->counters[position - 1].key_end;
 
 	table->counters[position] =
-		(topk_counter){count, probe.hash, start + (uint32_t) key.length};
+		(topk_counter) {count, probe.hash, start + (uint32_t) key.length};
 	table->index[probe.slot] = (probe.hash & ~table->mask) | position;
 	topk_bytes_copy_padded(table->keys + start, key);
 	return position;
