@@ -1,6 +1,6 @@
 #include "count_min.h"
 
-#define TOP 10
+constexpr int TOP = 10;
 
 typedef struct candidate
 {
@@ -50,8 +50,8 @@ uint64_t
 count_min_overestimate(const workload *stream)
 {
 	const topk_table *keys = &stream->keys;
-	uint32_t cells[COUNT_MIN_ROWS][COUNT_MIN_COLUMNS] = {{0}};
-	candidate heap[TOP] = {{0}};
+	uint32_t cells[COUNT_MIN_ROWS][COUNT_MIN_COLUMNS] = {};
+	candidate heap[TOP] = {};
 	uint64_t largest = 0;
 
 	for (const workload_row *row = stream->rows;

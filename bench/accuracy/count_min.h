@@ -4,9 +4,10 @@
 
 #include "workload.h"
 
-#define COUNT_MIN_ROWS 5
-#define COUNT_MIN_COLUMNS 2719
-#define COUNT_MIN_BYTES (sizeof(uint32_t) * COUNT_MIN_ROWS * COUNT_MIN_COLUMNS)
+constexpr int COUNT_MIN_ROWS = 5;
+constexpr int COUNT_MIN_COLUMNS = 2719;
+constexpr size_t COUNT_MIN_BYTES =
+	sizeof(uint32_t) * COUNT_MIN_ROWS * COUNT_MIN_COLUMNS;
 
 /* The largest overestimate among the ten keys that it reports. */
 extern uint64_t count_min_overestimate(const workload *stream);

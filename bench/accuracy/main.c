@@ -11,10 +11,10 @@
 #include "score.h"
 
 /* The capacity of epsilon 0.001. */
-#define FREQUENT_CAPACITY 4096
+constexpr int FREQUENT_CAPACITY = 4096;
 
 /* The cells that docs/accuracy.md reports as short. One more is a failure. */
-#define KNOWN_SHORTFALLS 3
+constexpr int KNOWN_SHORTFALLS = 3;
 
 static const recipe recipes[] = {
 	{"Zipf 0.6", 0.6, 1000000, 2000000, 1, 0, 0},
@@ -42,7 +42,7 @@ shortfall(score top, unsigned yardstick, uint64_t error_of_one_pass, rollup way)
 	if (top.parts_were_exact && !way.chained &&
 		top.error > 2 * error_of_one_pass)
 		return "has over twice the error of one pass";
-	return way.parts == 1 && top.proved < 90 ? "proves under 90" : NULL;
+	return way.parts == 1 && top.proved < 90 ? "proves under 90" : nullptr;
 }
 
 static void
@@ -87,7 +87,7 @@ compare(const workload *stream, const char *name)
 
 		printf("%6u%s%s\n", pruned_found(stream, 100, *way, 10),
 			   missed ? "  SHORT: " : "", missed ? missed : "");
-		shortfalls += missed != NULL;
+		shortfalls += missed != nullptr;
 	}
 	return shortfalls;
 }

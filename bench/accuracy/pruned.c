@@ -1,6 +1,6 @@
 #include "pruned.h"
 
-#define GROWTH 3
+constexpr int GROWTH = 3;
 
 typedef struct pruned
 {

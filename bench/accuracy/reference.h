@@ -2,8 +2,6 @@
 #ifndef BENCH_REFERENCE_H
 #define BENCH_REFERENCE_H
 
-#include <stdbool.h>
-
 /* Prints both. Returns false if a smallest count is more than 1% off. */
 extern bool reproduce_reference(void);
 

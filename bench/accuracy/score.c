@@ -61,7 +61,7 @@ score
 score_sketch(const workload *stream, topk_rule rule, uint32_t capacity,
 			 rollup way, uint32_t n)
 {
-	score result = {0};
+	score result = {};
 	topk_bytes frame =
 		sketch_of(stream, rule, capacity, way, &result.parts_were_exact);
 	uint64_t nth_count = workload_nth_count(stream, n);

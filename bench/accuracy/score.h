@@ -20,7 +20,8 @@ extern topk_bytes sketch_of(const workload *stream, topk_rule rule,
 							uint32_t capacity, rollup way,
 							bool *parts_were_exact);
 
-/* Scores the first n rows of that sketch. Aborts on one that breaks a promise.
+/*
+ * Scores the first n rows of that sketch. Aborts on one that breaks a promise.
  */
 extern score score_sketch(const workload *stream, topk_rule rule,
 						  uint32_t capacity, rollup way, uint32_t n);

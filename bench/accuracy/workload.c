@@ -5,15 +5,15 @@
 #include <math.h>
 #include <zlib.h>
 
-#define BURST_ROWS 8
-#define SEED 1
-#define LONGEST_LINE (1 << 20)
+constexpr int BURST_ROWS = 8;
+constexpr int SEED = 1;
+constexpr int LONGEST_LINE = 1 << 20;
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static void
 begin(workload *stream)
 {
-	*stream = (workload){0};
+	*stream = (workload){};
 	topk_table_init(&stream->keys, TOPK_HASH_FAST);
 }
 
@@ -184,7 +184,7 @@ read_line(workload *stream, char *line, bool is_last)
 	if (weight > 0 &&
 		!append(stream, (topk_bytes){(uint8_t *) line, key_length}, weight))
 		return "too many keys, or too much weight, to count exactly";
-	return NULL;
+	return nullptr;
 }
 
 /* Read as bare keys, a CSV file would give a plausible but wrong answer. */
@@ -203,7 +203,7 @@ workload_read(workload *stream, const char *path)
 {
 	static char line[LONGEST_LINE];
 	gzFile file = gzopen(path, "rb");
-	const char *problem = file ? NULL : strerror(errno);
+	const char *problem = file ? nullptr : strerror(errno);
 	size_t number = 0;
 	bool all_csv = true;
 	int status;

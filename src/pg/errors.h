@@ -11,7 +11,7 @@
 /* What a status is about. Each field is needed only by some statuses. */
 typedef struct topk_subject
 {
-	const char *input; /* what the user gave; NULL for a stored value */
+	const char *input; /* what the user gave; nullptr for a stored value */
 	Node *soft_errors;
 	const topk_facts *facts;
 	const topk_facts *other_facts;
@@ -29,7 +29,7 @@ extern void topk_report(topk_status status, const topk_subject *subject);
 			topk_report(checked, &(topk_subject) {__VA_ARGS__});               \
 	} while (0)
 
-#define topk_check(status) topk_check_about(status, .input = NULL)
+#define topk_check(status) topk_check_about(status, .input = nullptr)
 
 static inline const char *
 topk_algorithm_name(topk_algorithm algorithm)

@@ -20,7 +20,7 @@
 #define TOPK_CHECK_EXECUTE(function, role)                                     \
 	object_aclcheck(ProcedureRelationId, function, role, ACL_EXECUTE)
 #define TOPK_DECODE_ABBREVIATION(name, type, offset, zone)                     \
-	DecodeTimezoneAbbrev(0, name, type, offset, zone, &(DateTimeErrorExtra) {0})
+	DecodeTimezoneAbbrev(0, name, type, offset, zone, &(DateTimeErrorExtra) {})
 #define TOPK_GROUP_CLAUSE(root) ((root)->processed_groupClause)
 #define TOPK_TUPLES_RETURNED(statistics) ((statistics)->counts.tuples_returned)
 #define TOPK_TREE_CALLBACK(result, function) (function)

@@ -6,10 +6,10 @@
 #include "sketch/rules/merge.h"
 
 /* A smaller group would not repay the memory of a batch. */
-#define ROWS_BEFORE_BATCHING 200
+constexpr int ROWS_BEFORE_BATCHING = 200;
 
 /* A batch of so few long keys would not repay the copying. */
-#define LONGEST_BATCHED_KEY (TOPK_BATCH_KEY_BYTES / 8)
+constexpr int LONGEST_BATCHED_KEY = TOPK_BATCH_KEY_BYTES / 8;
 
 void
 topk_builder_init(topk_builder *builder, topk_rule rule, uint32_t capacity,
@@ -17,7 +17,7 @@ topk_builder_init(topk_builder *builder, topk_rule rule, uint32_t capacity,
 {
 	TOPK_ASSERT(topk_capacity_valid(topk_rule_algorithm(rule), capacity));
 	topk_tally_init(&builder->tally, rule, capacity, key_growth);
-	builder->batch = NULL;
+	builder->batch = nullptr;
 }
 
 void
@@ -35,7 +35,7 @@ free_batch(topk_builder *builder)
 {
 	if (builder->batch)
 		topk_host_free(builder->batch);
-	builder->batch = NULL;
+	builder->batch = nullptr;
 }
 
 void
@@ -89,7 +89,7 @@ topk_builder_copy(topk_builder *to, const topk_builder *from)
 {
 	TOPK_ASSERT(!from->batch);
 	topk_tally_copy(&to->tally, &from->tally);
-	to->batch = NULL;
+	to->batch = nullptr;
 }
 
 size_t
@@ -103,7 +103,7 @@ void
 topk_builder_restore(topk_builder *builder, const uint8_t *image)
 {
 	topk_tally_restore(&builder->tally, image);
-	builder->batch = NULL;
+	builder->batch = nullptr;
 }
 
 size_t
@@ -113,7 +113,7 @@ topk_builder_bytes(const topk_builder *builder)
 		   (builder->batch ? sizeof(topk_batch) : 0);
 }
 
-static __attribute__((noinline)) topk_status
+[[gnu::noinline]] static topk_status
 add_through_batch(topk_builder *builder, topk_bytes key, uint64_t weight)
 {
 	if (topk_builder_try_add(builder, key, weight))

@@ -18,7 +18,7 @@
 typedef struct topk_builder
 {
 	topk_tally tally;
-	topk_batch *batch; /* NULL until there are enough rows to repay it */
+	topk_batch *batch; /* nullptr until there are enough rows to repay it */
 } topk_builder;
 
 /*
@@ -48,8 +48,8 @@ extern void topk_builder_hand_back(topk_builder *builder, topk_row_taker take,
 extern void topk_builder_copy(topk_builder *to, const topk_builder *from);
 
 /*
- * Writes an image of a paused builder, unless `image` is NULL, and returns its
- * size. It is good only in this process. Restoring it makes a copy.
+ * Writes an image of a paused builder, unless `image` is nullptr, and returns
+ * its size. It is good only in this process. Restoring it makes a copy.
  */
 extern size_t topk_builder_save(const topk_builder *builder, uint8_t *image);
 extern void topk_builder_restore(topk_builder *builder, const uint8_t *image);
@@ -77,8 +77,8 @@ extern topk_status topk_builder_merge_second(topk_builder *builder,
 											 const topk_view *view);
 
 /*
- * Writes the sketch as a frame. `printer` may be NULL. A builder does not track
- * the kinds of what it merges: the caller does, with topk_kind_union().
+ * Writes the sketch as a frame. `printer` may be nullptr. A builder does not
+ * track the kinds of what it merges: the caller does, with topk_kind_union().
  */
 extern topk_status topk_builder_finish(topk_builder *builder,
 									   const topk_key_map *printer,

@@ -5,7 +5,7 @@
 #include "sketch/format/sort.h"
 
 /* Adding this turns signed order into unsigned order. */
-#define SIGN_BIAS ((uint64_t) 1 << 63)
+constexpr uint64_t SIGN_BIAS = (uint64_t) 1 << 63;
 
 enum side
 {
@@ -90,8 +90,8 @@ topk_compare(topk_view before, topk_view after, topk_change *changes,
 	size_t most = (size_t) before.remaining + after.remaining;
 	join both = {
 		.keys = topk_host_allocate(most * sizeof(joined_key)),
-		.unheld.ranges = {topk_range_of(&before.header.facts, NULL),
-						  topk_range_of(&after.header.facts, NULL)},
+		.unheld.ranges = {topk_range_of(&before.header.facts, nullptr),
+						  topk_range_of(&after.header.facts, nullptr)},
 	};
 
 	topk_table_init(&both.table, TOPK_HASH_FAST);

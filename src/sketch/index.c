@@ -13,7 +13,7 @@ topk_index_build(topk_index *index, const topk_view *view)
 	topk_table_init(&index->table, TOPK_HASH_FAST);
 	index->ranges =
 		topk_host_allocate(((size_t) view->remaining + 1) * sizeof(topk_range));
-	index->ranges[0] = topk_range_of(facts, NULL);
+	index->ranges[0] = topk_range_of(facts, nullptr);
 	topk_feed_open(&feed, view, &index->table);
 	while (topk_feed_next(&feed, 1, &fed))
 		index->ranges[fed.position] = topk_range_of(facts, fed.entry);

@@ -1,4 +1,6 @@
 /* Sizing, and the invariant as arithmetic that cannot overflow. */
+#include <stdckdint.h>
+
 #include "sketch/model.h"
 
 bool
@@ -32,6 +34,6 @@ topk_excess_allowance(const topk_facts *facts, uint64_t *allowance)
 {
 	uint64_t paid;
 
-	return !__builtin_mul_overflow(facts->error, topk_divisor(facts), &paid) &&
-		   !__builtin_sub_overflow(facts->total, paid, allowance);
+	return !ckd_mul(&paid, facts->error, topk_divisor(facts)) &&
+		   !ckd_sub(allowance, facts->total, paid);
 }

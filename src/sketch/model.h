@@ -22,14 +22,14 @@
 
 #include "sketch/base/bytes.h"
 
-#define TOPK_MIN_CAPACITY 4
-#define TOPK_MAX_CAPACITY (1 << 24)
-#define TOPK_MAX_TOTAL ((uint64_t) INT64_MAX)
+constexpr int TOPK_MIN_CAPACITY = 4;
+constexpr int TOPK_MAX_CAPACITY = 1 << 24;
+constexpr uint64_t TOPK_MAX_TOTAL = INT64_MAX;
 
 /* A sketch for lists of up to n keys has this many slots for each. */
-#define TOPK_SLOTS_PER_LISTED_KEY 10
-#define TOPK_DEFAULT_N 100
-#define TOPK_MAX_N 100000
+constexpr int TOPK_SLOTS_PER_LISTED_KEY = 10;
+constexpr int TOPK_DEFAULT_N = 100;
+constexpr int TOPK_MAX_N = 100'000;
 
 typedef enum topk_algorithm
 {
@@ -110,7 +110,9 @@ topk_can_merge(const topk_facts *a, const topk_facts *b)
 	return a->algorithm == b->algorithm && a->capacity == b->capacity;
 }
 
-/* The bounds of a key that is held, or with a NULL entry, of any other key. */
+/*
+ * The bounds of a key that is held, or with a nullptr entry, of any other key.
+ */
 static inline topk_range
 topk_range_of(const topk_facts *facts, const topk_entry *entry)
 {

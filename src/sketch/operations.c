@@ -22,7 +22,7 @@ close_builder(topk_builder *builder, topk_bytes kind, topk_status status,
 			  topk_bytes *result)
 {
 	if (!topk_failed(status))
-		status = topk_builder_finish(builder, NULL, kind, result);
+		status = topk_builder_finish(builder, nullptr, kind, result);
 	topk_builder_free(builder);
 	return status;
 }
@@ -53,8 +53,9 @@ topk_sketch_unused(topk_algorithm algorithm, uint32_t capacity)
 	topk_draft draft = {.facts = {.algorithm = algorithm, .capacity = capacity},
 						.kind = TOPK_NO_BYTES};
 	topk_bytes frame;
+	topk_status status = topk_draft_write(&draft, TOPK_NO_BYTES, &frame);
 
-	topk_draft_write(&draft, TOPK_NO_BYTES, &frame);
+	TOPK_ASSERT(!topk_failed(status));
 	return frame;
 }
 

@@ -43,7 +43,7 @@ extern topk_status topk_sketch_scale(const topk_view *view, uint64_t factor,
 extern topk_status topk_sketch_to_portable(const topk_view *view,
 										   topk_bytes *result);
 
-/* These two pass each key through a map, which may be NULL. */
+/* These two pass each key through a map, which may be nullptr. */
 extern topk_status topk_sketch_to_datasketches(const topk_view *view,
 											   const topk_key_map *map,
 											   topk_bytes *image);

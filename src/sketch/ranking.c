@@ -22,7 +22,8 @@ topk_ranking_free(topk_ranking *ranking)
 	topk_host_free(ranking->listed);
 }
 
-/* The upper bound at a place in the frame, from 0, or else of a key not held.
+/*
+ * The upper bound at a place in the frame, from 0, or else of a key not held.
  */
 static uint64_t
 upper_bound_at(const topk_ranking *ranking, uint32_t place)
@@ -30,7 +31,7 @@ upper_bound_at(const topk_ranking *ranking, uint32_t place)
 	const topk_draft *first = &ranking->first;
 
 	return topk_range_of(&first->facts,
-						 place < first->size ? &first->entries[place] : NULL)
+						 place < first->size ? &first->entries[place] : nullptr)
 		.upper;
 }
 

@@ -21,7 +21,8 @@ typedef struct topk_ranking
 extern topk_ranking topk_rank(topk_draft first, uint32_t n);
 extern void topk_ranking_free(topk_ranking *ranking);
 
-/* Whether the entries after the first ones, if any, could not change the list.
+/*
+ * Whether the entries after the first ones, if any, could not change the list.
  */
 extern bool topk_ranking_is_settled(const topk_ranking *ranking);
 

@@ -1,7 +1,7 @@
 /* The builder's phases and limits. These tests lower the size limit to 1 MB. */
 #include "core/tests.h"
 
-#define PRINTED_BYTES 100000
+constexpr int PRINTED_BYTES = 100'000;
 
 static topk_bytes
 frame_of_one_key(topk_facts facts, uint32_t key)
@@ -104,16 +104,15 @@ print_at_great_length(const void *context, topk_bytes key)
 }
 
 static topk_bytes
-print_last_byte(const void *unused, topk_bytes key)
+print_last_byte(const void *, topk_bytes key)
 {
-	(void) unused;
 	return (topk_bytes){key.data + key.length - 1, 1};
 }
 
 void
 test_repeated_key_is_never_written(uint64_t random)
 {
-	topk_key_map printer = {print_last_byte, NULL};
+	topk_key_map printer = {print_last_byte, nullptr};
 	topk_builder builder;
 	topk_bytes frame;
 
@@ -131,19 +130,18 @@ test_repeated_key_is_never_written(uint64_t random)
 
 /* Twenty printed keys pass the limit, but the three that survive do not. */
 void
-test_oversize_partial_is_cut(uint64_t random)
+test_oversize_partial_is_cut(uint64_t)
 {
 	static const uint8_t zeros[PRINTED_BYTES + UNIVERSE];
 	topk_key_map printer = {print_at_great_length, zeros};
 	topk_builder builder;
 	topk_bytes partial;
 
-	(void) random;
 	topk_builder_init(&builder, TOPK_RULE_FREQUENT_ITEMS, 4, 0);
 	for (uint32_t key = 1; key <= 20; key++)
 		merge_key(&builder, key);
 
-	SUCCEEDS(topk_builder_finish_partial(&builder, NULL, TOPK_NO_BYTES,
+	SUCCEEDS(topk_builder_finish_partial(&builder, nullptr, TOPK_NO_BYTES,
 										 TOPK_NO_BYTES, &partial));
 	REQUIRE(frame_view(partial).header.size == 20);
 	frame_free(partial);
@@ -171,7 +169,7 @@ test_builder_survives_its_image(uint64_t random)
 			SUCCEEDS(topk_builder_pause(&builders[0]));
 
 			uint8_t *image =
-				topk_host_allocate(topk_builder_save(&builders[0], NULL));
+				topk_host_allocate(topk_builder_save(&builders[0], nullptr));
 
 			topk_builder_save(&builders[0], image);
 			topk_builder_restore(&builders[1], image);

@@ -3,8 +3,8 @@
 #include "core/tests.h"
 #include "sketch/changes.h"
 
-#define STEPS 25
-#define MOST_PARTS 12
+constexpr int STEPS = 25;
+constexpr int MOST_PARTS = 12;
 
 typedef struct counted
 {
@@ -95,14 +95,14 @@ through_datasketches(topk_bytes value)
 {
 	topk_bytes image;
 
-	if (topk_sketch_to_datasketches(VIEW_OF(value), NULL, &image).code ==
+	if (topk_sketch_to_datasketches(VIEW_OF(value), nullptr, &image).code ==
 		TOPK_TOO_COARSE)
 	{
 		REQUIRE(frame_view(value).header.facts.capacity == 1);
 		SUCCEEDS(frames_union(&value, 1, &value));
 		return value;
 	}
-	SUCCEEDS(topk_sketch_from_datasketches(image, NULL, &value));
+	SUCCEEDS(topk_sketch_from_datasketches(image, nullptr, &value));
 	frame_free(image);
 	return value;
 }
@@ -172,7 +172,7 @@ random_step(counted *sketch, uint64_t *random)
 static void
 run_chain(topk_algorithm algorithm, uint64_t random)
 {
-	counted sketch = {0};
+	counted sketch = {};
 
 	sketch.value = draw_part(&sketch, draw_facts(algorithm, &random), &random);
 	for (int step = 0; step < STEPS; step++)

@@ -33,7 +33,7 @@ test_damage_is_contained(uint64_t random)
 		bytes[random_below(&random, 1 + random_below(&random, length))] ^=
 			1 << random_below(&random, 8);
 		REQUIRE(topk_failed(topk_validate(damaged)));
-		REQUIRE(topk_failed(topk_view_open_checked(&(topk_view){0}, damaged)));
+		REQUIRE(topk_failed(topk_view_open_checked(&(topk_view){}, damaged)));
 		frame_reseal(bytes, length);
 		exercise_frame(damaged);
 		free(bytes);

@@ -62,7 +62,7 @@ read_everything(topk_bytes frame, topk_bytes key, bool valid)
 
 	REQUIRE(!topk_failed(topk_view_bounds(view, key, &bounds)) || !valid);
 	REQUIRE(!topk_failed(topk_compare(view, view, changes, &count)) || !valid);
-	if (!topk_failed(topk_sketch_to_datasketches(&view, NULL, &image)))
+	if (!topk_failed(topk_sketch_to_datasketches(&view, nullptr, &image)))
 		frame_free(image);
 }
 

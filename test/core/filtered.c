@@ -2,9 +2,9 @@
 #include "core/lists.h"
 #include "core/tests.h"
 
-#define KEYS 12000
-#define ROWS 40000
-#define KEY_BYTES 48
+constexpr int KEYS = 12000;
+constexpr int ROWS = 40000;
+constexpr int KEY_BYTES = 48;
 
 typedef struct long_stream
 {

@@ -1,16 +1,15 @@
 /* Keys made to collide, as by someone who has learned the fast secret. */
 #include "core/tests.h"
 
-#define KEYS 20000
+constexpr int KEYS = 20000;
 
 /* The answers are OpenSSL's, for SipHash with 1 and 3 rounds. */
 void
-test_siphash_vectors(uint64_t random)
+test_siphash_vectors(uint64_t)
 {
 	const uint64_t secret[2] = {0x0706050403020100, 0x0f0e0d0c0b0a0908};
 	uint8_t input[40];
 
-	(void) random;
 	memset(input, 'a', sizeof(input));
 	REQUIRE(topk_siphash(secret, (topk_bytes){input, 0}) == 0xabac0158050fc4dc);
 	REQUIRE(topk_siphash(secret, (topk_bytes){input, 15}) ==

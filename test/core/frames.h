@@ -40,7 +40,7 @@ frame_of_builder(topk_builder *builder)
 {
 	topk_bytes frame;
 
-	SUCCEEDS(topk_builder_finish(builder, NULL, TOPK_NO_BYTES, &frame));
+	SUCCEEDS(topk_builder_finish(builder, nullptr, TOPK_NO_BYTES, &frame));
 	topk_builder_free(builder);
 	return frame;
 }
@@ -63,7 +63,7 @@ frames_union(const topk_bytes *frames, size_t count, topk_bytes *result)
 		kind = topk_kind_union(kind, view.kind);
 	}
 	if (!topk_failed(status))
-		status = topk_builder_finish(&builder, NULL, kind, result);
+		status = topk_builder_finish(&builder, nullptr, kind, result);
 	topk_builder_free(&builder);
 	return status;
 }

@@ -38,16 +38,17 @@ topk_host_secret(void)
 void *
 topk_host_allocate(size_t bytes)
 {
-	return topk_host_resize(NULL, bytes);
+	return topk_host_resize(nullptr, bytes);
 }
 
 void *
 topk_host_resize(void *block, size_t bytes)
 {
-	block = realloc(block, bytes > 0 ? bytes : 1);
-	if (!block)
+	void *resized = realloc(block, bytes > 0 ? bytes : 1);
+
+	if (!resized)
 		abort();
-	return block;
+	return resized;
 }
 
 void
@@ -98,10 +99,10 @@ host_catches_failure(void (*call)(void *), void *argument)
 	catcher = &landing;
 	if (setjmp(landing) != 0)
 	{
-		catcher = NULL;
+		catcher = nullptr;
 		return true;
 	}
 	call(argument);
-	catcher = NULL;
+	catcher = nullptr;
 	return false;
 }

@@ -50,8 +50,10 @@ is_listed_before(const topk_entry *a, const topk_entry *b)
 								: topk_entry_precedes(a, b);
 }
 
-/* The worst case: every other key at its upper bound, and this one at its
- * lower. */
+/*
+ * The worst case: every other key at its upper bound, and this one at its
+ * lower.
+ */
 static bool
 cannot_be_pushed_out(const topk_draft *all, const topk_entry *entry, uint32_t n)
 {

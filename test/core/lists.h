@@ -14,8 +14,10 @@ typedef struct truth
 /* The three promises. `anonymous` is the weight of forgotten rows. */
 extern void check_promises(topk_bytes frame, truth exact, uint64_t anonymous);
 
-/* The order and the guarantees of a list of n, however much of the frame is
- * read. */
+/*
+ * The order and the guarantees of a list of n, however much of the frame is
+ * read.
+ */
 extern void check_list(topk_bytes frame, truth exact, uint32_t n);
 
 #endif

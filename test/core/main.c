@@ -47,9 +47,8 @@ static const struct
 static char failure[200];
 
 static void
-report_failure(int signal_number)
+report_failure(int)
 {
-	(void) signal_number;
 	_exit(write(STDERR_FILENO, failure, strlen(failure)) < 0 ? 2 : 1);
 }
 
@@ -59,7 +58,7 @@ main(void)
 	size_t count = sizeof(tests) / sizeof(tests[0]);
 
 	signal(SIGABRT, report_failure);
-	setvbuf(stdout, NULL, _IOLBF, 0);
+	setvbuf(stdout, nullptr, _IOLBF, 0);
 	for (size_t i = 0; i < count; i++)
 	{
 		for (unsigned seed = 1; seed <= tests[i].seeds; seed++)

@@ -1,9 +1,12 @@
-/* The packed form gives back its frame, whole or in part, or says it is
- * damaged. */
+/*
+ * The packed form gives back its frame, whole or in part, or says it is
+ * damaged.
+ */
 #include "core/exercise.h"
 #include "core/tests.h"
 
-/* From no key to thousands. Some are long, and some have nothing to compress.
+/*
+ * From no key to thousands. Some are long, and some have nothing to compress.
  */
 static topk_bytes
 draw_frame(uint64_t *random)
@@ -30,7 +33,7 @@ draw_frame(uint64_t *random)
 			i % 2 ? key : universe_key(random_below(random, UNIVERSE)),
 			1 + random_below(random, heaviest)));
 	}
-	SUCCEEDS(topk_builder_finish(&builder, NULL, kind, &frame));
+	SUCCEEDS(topk_builder_finish(&builder, nullptr, kind, &frame));
 	topk_builder_free(&builder);
 	return topk_frame_seal(frame);
 }
@@ -89,7 +92,7 @@ test_packed_damage_is_caught(uint64_t random)
 			bytes[random_below(&random, reach)] ^= 1
 												   << random_below(&random, 8);
 		REQUIRE(topk_failed(
-			unpack_all((topk_bytes){bytes, length}, &(topk_bytes){0})));
+			unpack_all((topk_bytes){bytes, length}, &(topk_bytes){})));
 		free(bytes);
 	}
 	frame_free(sound);

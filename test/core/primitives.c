@@ -3,8 +3,8 @@
 #include "sketch/table/select.h"
 #include "sketch/format/sort.h"
 
-#define MOST_ITEMS 3000
-#define MOST_KEY_BYTES 30
+constexpr int MOST_ITEMS = 3000;
+constexpr int MOST_KEY_BYTES = 30;
 
 /* In blocks of the exact length, so that ASan sees any stray access. */
 void

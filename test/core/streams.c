@@ -1,6 +1,6 @@
 #include "core/streams.h"
 
-#define LONGEST_KEY 500
+constexpr int LONGEST_KEY = 500;
 
 topk_bytes
 universe_key(uint32_t key)

@@ -4,7 +4,7 @@
 
 #include "core/frames.h"
 
-#define UNIVERSE 400
+constexpr int UNIVERSE = 400;
 
 typedef struct stream_row
 {

@@ -3,8 +3,8 @@
 #include "core/tests.h"
 #include "sketch/ranking.h"
 
-#define KEYS 30000
-#define SLOTS 200
+constexpr int KEYS = 30000;
+constexpr int SLOTS = 200;
 
 static uint64_t exact[KEYS];
 
@@ -185,7 +185,8 @@ test_names_do_not_matter(uint64_t random)
 	REQUIRE(topk_max(rising, falling) * 100 <= topk_min(rising, falling) * 105);
 }
 
-/* One key is seen twice in every part, while each part has a burst of others.
+/*
+ * One key is seen twice in every part, while each part has a burst of others.
  */
 void
 test_chain_keeps_a_steady_key(uint64_t random)

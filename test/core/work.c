@@ -1,8 +1,8 @@
 /* What a row costs, counted in the steps that the core reports to its host. */
 #include "core/tests.h"
 
-#define ROWS 40000
-#define MOST_STEPS_A_ROW 12
+constexpr int ROWS = 40000;
+constexpr int MOST_STEPS_A_ROW = 12;
 
 /*
  * Every key is new, which is the worst case. Rising weights raise the smallest

@@ -9,11 +9,11 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)
 	topk_bytes again;
 
 	if (topk_failed(topk_sketch_from_datasketches((topk_bytes){data, length},
-												  NULL, &frame)))
+												  nullptr, &frame)))
 		return 0;
 	SUCCEEDS(topk_validate(topk_frame_seal(frame)));
-	SUCCEEDS(topk_sketch_to_datasketches(VIEW_OF(frame), NULL, &image));
-	SUCCEEDS(topk_sketch_from_datasketches(image, NULL, &again));
+	SUCCEEDS(topk_sketch_to_datasketches(VIEW_OF(frame), nullptr, &image));
+	SUCCEEDS(topk_sketch_from_datasketches(image, nullptr, &again));
 
 	/* The smallest capacity goes out as the next one up. */
 	REQUIRE(topk_bytes_equal(topk_frame_seal(again), frame) ||

@@ -1,8 +1,8 @@
 /* libFuzzer target for the frame reader. */
 #include "core/exercise.h"
 
-#define BODY_BYTES_AT 8
-#define OUTSIDE_BODY_BYTES 20
+constexpr int BODY_BYTES_AT = 8;
+constexpr int OUTSIDE_BODY_BYTES = 20;
 
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t length)

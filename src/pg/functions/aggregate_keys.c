@@ -34,7 +34,7 @@ refuse_silent_casts_in_window(WindowAggState *window, Oid transition)
 static Oid
 wrapped_key_type(const Aggref *wrapper, Oid transition)
 {
-	const Const *ours = NULL;
+	const Const *ours = nullptr;
 	Oid *declared;
 	int count;
 

@@ -10,7 +10,7 @@
 TOPK_INLINE topk_state *
 state_argument(FunctionCallInfo fcinfo)
 {
-	return PG_ARGISNULL(0) ? NULL : (topk_state *) PG_GETARG_POINTER(0);
+	return PG_ARGISNULL(0) ? nullptr : (topk_state *) PG_GETARG_POINTER(0);
 }
 
 static MemoryContext
@@ -47,7 +47,7 @@ start_counting(FunctionCallInfo fcinfo, bool is_slots)
 	return state;
 }
 
-static pg_noinline Datum
+[[gnu::noinline]] static Datum
 count_any_row(FunctionCallInfo fcinfo, bool is_slots)
 {
 	topk_state *state = state_argument(fcinfo);

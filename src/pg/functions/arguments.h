@@ -11,7 +11,7 @@
 /* The type of the value passed, even for a polymorphic parameter. */
 extern Oid topk_argument_type(FunctionCallInfo fcinfo, int argument);
 
-/* NULL for a call from C code, which comes with no expression. */
+/* Returns nullptr for a call from C code, which has no expression. */
 static inline Node *
 topk_argument_expression(FunctionCallInfo fcinfo, int argument)
 {
@@ -19,7 +19,7 @@ topk_argument_expression(FunctionCallInfo fcinfo, int argument)
 
 	return call && IsA(call, FuncExpr)
 			   ? list_nth(((FuncExpr *) call)->args, argument)
-			   : NULL;
+			   : nullptr;
 }
 
 extern uint32 topk_row_limit_argument(FunctionCallInfo fcinfo, int argument);

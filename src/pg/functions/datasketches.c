@@ -12,7 +12,7 @@
 #include "sketch/operations.h"
 
 static topk_bytes
-require_ascii(const void *unused, topk_bytes key)
+require_ascii(const void *, topk_bytes key)
 {
 	for (size_t i = 0; i < key.length; i++)
 		if (IS_HIGHBIT_SET(key.data[i]))
@@ -51,20 +51,20 @@ export_key(const void *context, topk_bytes key)
 	return text;
 }
 
-/* Returns the map to use: the given one, or NULL to leave the keys alone. */
+/* Returns the map to use: the given one, or nullptr to leave the keys alone. */
 static const topk_key_map *
 choose_map(FunctionCallInfo fcinfo, const topk_key_map *convert, int *encoding)
 {
-	static const topk_key_map ascii_only = {require_ascii, NULL};
+	static const topk_key_map ascii_only = {require_ascii, nullptr};
 
 	if (PG_NARGS() == 1)
-		return GetDatabaseEncoding() == PG_UTF8 ? NULL : &ascii_only;
+		return GetDatabaseEncoding() == PG_UTF8 ? nullptr : &ascii_only;
 	*encoding = pg_char_to_encoding(NameStr(*PG_GETARG_NAME(1)));
 	if (*encoding < 0)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("invalid encoding name \"%s\"",
 					   NameStr(*PG_GETARG_NAME(1))));
-	return topk_is_converted(*encoding) ? convert : NULL;
+	return topk_is_converted(*encoding) ? convert : nullptr;
 }
 
 PG_FUNCTION_INFO_V1(topk_from_datasketches);
@@ -95,7 +95,7 @@ topk_to_datasketches(PG_FUNCTION_ARGS)
 
 	/* Bytes have no encoding. */
 	if (topk_bytes_equal(view.kind, TOPK_BYTEA_KIND))
-		map = NULL;
+		map = nullptr;
 	topk_check(topk_sketch_to_datasketches(&view, map, &image));
 	PG_RETURN_DATUM(topk_result_datum(image));
 }

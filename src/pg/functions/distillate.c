@@ -10,10 +10,10 @@
 #include "sketch/operations.h"
 
 #define ENVELOPE_TAG "distillate"
-#define ENVELOPE_VERSION 5
+constexpr int ENVELOPE_VERSION = 5;
 
 /* A jsonb value's limit, less room for the envelope's other fields. */
-#define MOST_BASE64_BYTES (JENTRY_OFFLENMASK - 100)
+constexpr int MOST_BASE64_BYTES = JENTRY_OFFLENMASK - 100;
 
 static topk_bytes
 portable_argument(FunctionCallInfo fcinfo)
@@ -114,7 +114,7 @@ topk_from_json(PG_FUNCTION_ARGS)
 	require(length >= 0,
 			"field \"data\" is not padded base64 without line breaks");
 	SET_VARSIZE(frame, VARHDRSZ + length);
-	topk_admit(topk_varlena_bytes(value), NULL);
+	topk_admit(topk_varlena_bytes(value), nullptr);
 	require(topk_value_header(value).portable,
 			"it does not hold a portable frame");
 	return topk_return_sketch(fcinfo, topk_varlena_bytes(value));

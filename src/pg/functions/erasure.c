@@ -73,7 +73,7 @@ topk_forget_all(PG_FUNCTION_ARGS)
 	topk_index index;
 	topk_search sketch = {topk_value_view(PG_GETARG_DATUM(0)), &index};
 	ArrayType *array = PG_GETARG_ARRAYTYPE_P(1);
-	ArrayIterator elements = array_create_iterator(array, 0, NULL);
+	ArrayIterator elements = array_create_iterator(array, 0, nullptr);
 	topk_bytes *keys = topk_host_allocate(
 		ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)) * sizeof(*keys));
 	MemoryContext scratch = AllocSetContextCreate(

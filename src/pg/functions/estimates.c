@@ -10,7 +10,7 @@
 #include "pg/value/value.h"
 
 /* Real streams put about this part of their weight on keys above a share. */
-#define WEIGHT_ON_FREQUENT_KEYS 0.1
+constexpr double WEIGHT_ON_FREQUENT_KEYS = 0.1;
 
 /* It is n, a share, or the only sketch: the last one, but for a key's type. */
 static Node *

@@ -1,4 +1,5 @@
-/* The ways in and out of the type. Only frames pass here, never packed bytes.
+/*
+ * The ways in and out of the type. Only frames pass here, never packed bytes.
  */
 #include "postgres.h"
 
@@ -10,10 +11,10 @@
 #include "pg/value/value.h"
 
 #define HEX_PREFIX "\\x"
-#define HEX_PREFIX_BYTES 2
+constexpr int HEX_PREFIX_BYTES = 2;
 
 /* The hex routines cannot be interrupted, so they get this much at a time. */
-#define PIECE_BYTES ((size_t) 1 << 22)
+constexpr size_t PIECE_BYTES = 1 << 22;
 
 /* White space may stand between pairs of digits, and a piece splits no pair. */
 static size_t
@@ -88,7 +89,7 @@ topk_out(PG_FUNCTION_ARGS)
 static Datum
 return_copy(FunctionCallInfo fcinfo, topk_bytes frame)
 {
-	topk_admit(frame, NULL);
+	topk_admit(frame, nullptr);
 	return topk_return_sketch(fcinfo,
 							  topk_varlena_bytes(topk_copy_to_varlena(frame)));
 }

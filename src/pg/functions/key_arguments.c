@@ -1,4 +1,5 @@
-/* Keeping a codec for a function's key, for as long as its type stays as it is.
+/*
+ * Keeping a codec for a function's key, for as long as its type stays as it is.
  */
 #include "postgres.h"
 
@@ -14,7 +15,7 @@
 static uint64 catalog_version = 0;
 
 static void
-note_change(Datum unused, Oid relation)
+note_change(Datum, Oid relation)
 {
 	catalog_version++;
 }

@@ -21,7 +21,7 @@
 #include "pg/value/value.h"
 #include "sketch/changes.h"
 
-#define MOST_COLUMNS 4
+constexpr int MOST_COLUMNS = 4;
 
 /* A set of rows that each start with a key. */
 typedef struct keyed_rows

@@ -49,7 +49,7 @@ result_row_type(FunctionCallInfo fcinfo)
 	MemoryContext previous = MemoryContextSwitchTo(fcinfo->flinfo->fn_mcxt);
 	TupleDesc row_type;
 
-	if (get_call_result_type(fcinfo, NULL, &row_type) != TYPEFUNC_COMPOSITE)
+	if (get_call_result_type(fcinfo, nullptr, &row_type) != TYPEFUNC_COMPOSITE)
 		elog(ERROR, "return type must be a row type");
 	row_type = BlessTupleDesc(row_type);
 	MemoryContextSwitchTo(previous);

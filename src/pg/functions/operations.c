@@ -24,7 +24,7 @@ shape_argument(FunctionCallInfo fcinfo, int argument, topk_algorithm algorithm)
 
 	if (topk_argument_type(fcinfo, argument) == INT4OID)
 		size.value = Float8GetDatum(DatumGetInt32(size.value));
-	return topk_shape_argument(size, algorithm, NULL);
+	return topk_shape_argument(size, algorithm, nullptr);
 }
 
 PG_FUNCTION_INFO_V1(topk_empty);
@@ -43,7 +43,7 @@ topk_with_capacity(PG_FUNCTION_ARGS)
 {
 	return unused_sketch(
 		fcinfo, TOPK_FREQUENT_ITEMS,
-		topk_capacity_argument(fcinfo->args[0], TOPK_FREQUENT_ITEMS, NULL));
+		topk_capacity_argument(fcinfo->args[0], TOPK_FREQUENT_ITEMS, nullptr));
 }
 
 PG_FUNCTION_INFO_V1(topk_space_saving_empty);
@@ -52,15 +52,15 @@ topk_space_saving_empty(PG_FUNCTION_ARGS)
 {
 	return unused_sketch(
 		fcinfo, TOPK_SPACE_SAVING,
-		topk_capacity_argument(fcinfo->args[0], TOPK_SPACE_SAVING, NULL));
+		topk_capacity_argument(fcinfo->args[0], TOPK_SPACE_SAVING, nullptr));
 }
 
 PG_FUNCTION_INFO_V1(topk_sizing);
 Datum
 topk_sizing(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_INT32(
-		topk_capacity_for_epsilon(fcinfo->args[0], TOPK_FREQUENT_ITEMS, NULL));
+	PG_RETURN_INT32(topk_capacity_for_epsilon(fcinfo->args[0],
+											  TOPK_FREQUENT_ITEMS, nullptr));
 }
 
 PG_FUNCTION_INFO_V1(topk_union);

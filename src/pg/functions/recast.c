@@ -136,7 +136,7 @@ topk_recast(PG_FUNCTION_ARGS)
 	{
 		Relation catalog = table_open(catalogs[i], RowExclusiveLock);
 		SysScanDesc scan =
-			systable_beginscan(catalog, InvalidOid, false, NULL, 0, NULL);
+			systable_beginscan(catalog, InvalidOid, false, nullptr, 0, nullptr);
 
 		for (HeapTuple row; HeapTupleIsValid(row = systable_getnext(scan));
 			 MemoryContextReset(scratch))

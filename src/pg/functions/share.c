@@ -38,7 +38,7 @@ quotient(uint64 part, uint64 whole)
 static bool
 is_short_decimal(double share)
 {
-	return strtod(psprintf("%.*g", DBL_DIG, share), NULL) == share;
+	return strtod(psprintf("%.*g", DBL_DIG, share), nullptr) == share;
 }
 
 uint64

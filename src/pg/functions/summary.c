@@ -8,8 +8,8 @@
 #include "pg/value/value.h"
 
 /* Within both limits, a summary always fits in a jsonb value. */
-#define MOST_KEYS 1000000
-#define MOST_KEY_MB 100
+constexpr int MOST_KEYS = 1'000'000;
+constexpr int MOST_KEY_MB = 100;
 
 static void
 require_room(bool fits)

@@ -136,7 +136,7 @@ topk_begin_printing(topk_printer *printer, topk_codec *codec)
 	if (codec->verbatim == TOPK_VERBATIM_BYTES ||
 		(codec->verbatim == TOPK_VERBATIM_TEXT &&
 		 !topk_is_converted(GetDatabaseEncoding())))
-		return NULL;
+		return nullptr;
 	printer->pinned = topk_pin_settings(codec->settings);
 	printer->scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "topk printing", ALLOCSET_DEFAULT_SIZES);
@@ -160,5 +160,6 @@ topk_print_datum(topk_codec *codec, Datum datum)
 	topk_bytes printed = print_key(codec, counted);
 
 	topk_unpin_settings(pinned);
+	/* NOLINTNEXTLINE(*.StackAddressEscape): an integer is printed afresh. */
 	return printed;
 }

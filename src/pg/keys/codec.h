@@ -84,7 +84,8 @@ extern topk_bytes topk_codec_kind(const topk_codec *codec);
 
 /*
  * Printing takes a pair of calls around it. The first returns a map that prints
- * counted keys into the current memory context, or NULL if they need nothing.
+ * counted keys into the current memory context, or nullptr if they need
+ * nothing.
  */
 typedef struct topk_printer
 {

@@ -8,8 +8,8 @@
 #include "pg/varlena.h"
 #include "sketch/format/frame.h"
 
-#define ESCAPE 0xff
-#define ESCAPE_BYTES 2
+constexpr int ESCAPE = 0xff;
+constexpr int ESCAPE_BYTES = 2;
 
 bool
 topk_is_ascii(topk_bytes text)

@@ -10,8 +10,8 @@
 #include "pg/keys/codec.h"
 
 /* A length takes one byte, which can instead be one of these. */
-#define TOPK_LONG_FIELD 254 /* the length follows, in four bytes */
-#define TOPK_NULL_FIELD 255
+constexpr int TOPK_LONG_FIELD = 254; /* the length follows, in four bytes */
+constexpr int TOPK_NULL_FIELD = 255;
 
 TOPK_INLINE void
 topk_append_field(StringInfo counted, topk_codec *codec, Datum datum,

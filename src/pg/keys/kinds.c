@@ -43,8 +43,8 @@ find_base_type(const char *name)
 	ScanKeyInit(&by_name, Anum_pg_type_typname, BTEqualStrategyNumber, F_NAMEEQ,
 				NameGetDatum(&padded));
 
-	SysScanDesc scan =
-		systable_beginscan(types, TypeNameNspIndexId, true, NULL, 1, &by_name);
+	SysScanDesc scan = systable_beginscan(types, TypeNameNspIndexId, true,
+										  nullptr, 1, &by_name);
 
 	while (HeapTupleIsValid(tuple = systable_getnext(scan)))
 	{

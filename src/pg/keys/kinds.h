@@ -40,7 +40,8 @@ extern topk_kind_tree *topk_tree_of_type(Oid type);
 /* False for int2vector and oidvector, which have a text form of their own. */
 extern bool topk_is_array(Oid type);
 
-/* Text has no spelling of its own, and a mixed sketch has forgotten its kinds.
+/*
+ * Text has no spelling of its own, and a mixed sketch has forgotten its kinds.
  */
 static inline bool
 topk_kind_is_untyped(topk_bytes kind)

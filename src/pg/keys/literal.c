@@ -127,7 +127,8 @@ sessions_agree(const reading *first)
 	return true;
 }
 
-/* A word that is no keyword is a zone's abbreviation, which a setting defines.
+/*
+ * A word that is no keyword is a zone's abbreviation, which a setting defines.
  */
 static bool
 is_fixed_word(char *word)

@@ -60,6 +60,6 @@ topk_output_key(topk_key_output *output, topk_bytes key)
 	Datum bytes = topk_copy_to_varlena(key);
 
 	if (output->type != BYTEAOID)
-		domain_check(bytes, false, output->type, NULL, NULL);
+		domain_check(bytes, false, output->type, nullptr, nullptr);
 	return bytes;
 }

@@ -12,7 +12,7 @@ typedef struct topk_key_output
 	Oid base_type;
 	FmgrInfo input; /* only for types other than text and bytea */
 	Oid input_parameter;
-	topk_reader *checker; /* NULL if all sessions read the type alike */
+	topk_reader *checker; /* nullptr if all sessions read the type alike */
 	int pinned;
 } topk_key_output;
 

@@ -18,7 +18,7 @@
 #include "pg/keys/reader.h"
 #include "pg/keys/settings.h"
 
-/* How to read one part of a key. A NULL step leaves its text as it is. */
+/* How to read one part of a key. A nullptr step leaves its text as it is. */
 typedef struct step
 {
 	int shape;	 /* as in topk_kind_tree */
@@ -26,7 +26,7 @@ typedef struct step
 	TupleDesc as_texts;
 	topk_literal_type literals;
 	Oid cast;		   /* a function to pass the value through, if valid */
-	topk_codec *codec; /* NULL if the text is only to be checked */
+	topk_codec *codec; /* nullptr if the text is only to be checked */
 } step;
 
 struct topk_reader
@@ -65,17 +65,17 @@ plan_scalar(topk_reader *reader, const topk_kind_tree *from, Oid to)
 	Oid cast = InvalidOid;
 
 	if (from->type == to)
-		return NULL;
+		return nullptr;
 	if (!is_text(from) &&
 		!(from->type == ANYENUMOID ? to == TEXTOID
 								   : find_cast(from->type, to, &cast)))
 	{
 		reader->whole = false;
-		return NULL;
+		return nullptr;
 	}
 	if (reader->only_checks ? topk_dependence_of(to) == TOPK_INDEPENDENT
 							: to == TEXTOID || to == ANYENUMOID)
-		return NULL;
+		return nullptr;
 
 	step *scalar = palloc0(sizeof(*scalar));
 
@@ -99,7 +99,7 @@ plan_step(topk_reader *reader, const topk_kind_tree *from,
 						   list_length(from->parts) != list_length(to->parts)))
 	{
 		reader->whole = false;
-		return NULL;
+		return nullptr;
 	}
 	if (to->shape == TOPK_SCALAR)
 		return plan_scalar(reader, from, to->type);
@@ -116,13 +116,13 @@ plan_step(topk_reader *reader, const topk_kind_tree *from,
 			list_nth(to->parts, i));
 
 		compound->parts = lappend(compound->parts, part);
-		needed |= part != NULL;
+		needed |= part != nullptr;
 	}
 	compound->shape = to->shape;
 	if (to->shape == TOPK_ROW)
 		compound->as_texts = topk_row_of_texts(list_length(to->parts));
 	reader->settings |= TOPK_ARRAY_NULLS;
-	return needed ? compound : NULL;
+	return needed ? compound : nullptr;
 }
 
 static const topk_kind_tree *
@@ -149,7 +149,7 @@ topk_reader_for_checking(Oid type)
 
 	*reader = (topk_reader){.only_checks = true};
 	reader->top = plan_step(reader, &text_tree, topk_tree_of_type(type));
-	return reader->top ? reader : NULL;
+	return reader->top ? reader : nullptr;
 }
 
 bool
@@ -161,7 +161,7 @@ topk_reader_is_whole(const topk_reader *reader)
 bool
 topk_can_respell(const topk_reader *reader)
 {
-	return reader->top != NULL;
+	return reader->top != nullptr;
 }
 
 typedef Datum (*literal_reader)(topk_literal_type *literals, char *text);

@@ -13,11 +13,13 @@ typedef struct topk_reader topk_reader;
 /* The empty kind and the mixed one both stand for text. */
 extern topk_reader *topk_reader_create(topk_bytes from, topk_bytes to);
 
-/* False if some part has no implicit cast. Reading leaves that part as it is.
+/*
+ * False if some part has no implicit cast. Reading leaves that part as it is.
  */
 extern bool topk_reader_is_whole(const topk_reader *reader);
 
-/* Raises an error if the key is invalid, or if sessions could disagree on it.
+/*
+ * Raises an error if the key is invalid, or if sessions could disagree on it.
  */
 extern topk_bytes topk_read_key(topk_reader *reader, topk_bytes key);
 
@@ -29,7 +31,7 @@ extern topk_bytes topk_respell_key(topk_reader *reader, topk_bytes key);
 
 /*
  * These two make sure that all sessions read a text alike as some type. The
- * first returns NULL if that holds for every text. The second needs the
+ * first returns nullptr if that holds for every text. The second needs the
  * settings pinned, and raises an error if it does not hold.
  */
 extern topk_reader *topk_reader_for_checking(Oid type);

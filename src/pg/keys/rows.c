@@ -15,7 +15,7 @@
 typedef struct row_codec
 {
 	topk_row_fields fields;
-	TupleDesc columns;	   /* NULL until an anonymous row has been seen */
+	TupleDesc columns;	   /* nullptr until an anonymous row has been seen */
 	TypeCacheEntry *named; /* of a named type, to notice when it is altered */
 	uint64 version;
 	Datum *values; /* one for each column, dropped ones too */
@@ -66,8 +66,9 @@ require_same_fields(const row_codec *row, TupleDesc columns)
 			continue;
 		topk_check_collation(column->attcollation);
 		if (field == row->field_count ||
-			getBaseType(column->atttypid) != row->fields.codecs[field++]->type)
+			getBaseType(column->atttypid) != row->fields.codecs[field]->type)
 			refuse_other_shape();
+		field++;
 	}
 	if (field < row->field_count)
 		refuse_other_shape();
@@ -93,8 +94,9 @@ static void
 learn_columns(row_codec *row, Oid type, int32 typmod)
 {
 	MemoryContext previous = MemoryContextSwitchTo(GetMemoryChunkContext(row));
-	TypeCacheEntry *named =
-		type == RECORDOID ? NULL : lookup_type_cache(type, TYPECACHE_TUPDESC);
+	TypeCacheEntry *named = type == RECORDOID
+								? nullptr
+								: lookup_type_cache(type, TYPECACHE_TUPDESC);
 	uint64 version = named ? named->tupDesc_identifier : 0;
 	TupleDesc columns = lookup_rowtype_tupdesc_copy(type, typmod);
 

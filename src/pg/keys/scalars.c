@@ -24,7 +24,7 @@
 #include "pg/keys/kinds.h"
 #include "pg/keys/settings.h"
 
-#define UUID_TEXT_BYTES 36
+constexpr int UUID_TEXT_BYTES = 36;
 
 typedef struct scalar_codec
 {
@@ -186,7 +186,7 @@ print_timestamptz(topk_codec *codec, topk_bytes counted)
 
 #define AS_TEXT .verbatim = TOPK_VERBATIM_TEXT, .print = print_text
 
-/* A NULL kind stands for the type's own name. */
+/* A nullptr kind stands for the type's own name. */
 static const scalar_codec special_types[] = {
 	{{.type = TEXTOID, AS_TEXT}, "text"},
 	{{.type = VARCHAROID, AS_TEXT}, "text"},
@@ -266,7 +266,7 @@ find_special(Oid type)
 	for (size_t i = 0; i < lengthof(special_types); i++)
 		if (special_types[i].codec.type == type)
 			return &special_types[i];
-	return NULL;
+	return nullptr;
 }
 
 bool

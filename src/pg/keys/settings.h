@@ -14,7 +14,7 @@ typedef enum topk_setting
 	TOPK_ARRAY_NULLS = 1 << 4
 } topk_setting;
 
-#define TOPK_ALL_SETTINGS ((TOPK_ARRAY_NULLS << 1) - 1)
+constexpr int TOPK_ALL_SETTINGS = (TOPK_ARRAY_NULLS << 1) - 1;
 
 /* Returns what to pass to topk_unpin_settings(). An error unpins them too. */
 extern int topk_pin_settings(unsigned settings);

@@ -9,7 +9,7 @@
 #include "pg/keys/reader.h"
 #include "pg/keys/spellings.h"
 
-#define LONGEST_QUOTE 60
+constexpr int LONGEST_QUOTE = 60;
 
 /* A list of kinds, from the newest. */
 typedef struct merging_codec
@@ -108,8 +108,8 @@ topk_check_spellings(const topk_view *view, topk_bytes kind,
 void
 topk_check_both_spellings(const topk_view *a, const topk_view *b)
 {
-	topk_check_spellings(a, b->kind, NULL);
-	topk_check_spellings(b, a->kind, NULL);
+	topk_check_spellings(a, b->kind, nullptr);
+	topk_check_spellings(b, a->kind, nullptr);
 }
 
 static void
@@ -158,7 +158,7 @@ topk_has_merged_kind(const topk_codec *codec, topk_bytes kind)
 
 	while (at && !topk_bytes_equal(at->kind, kind))
 		at = at->earlier;
-	return at != NULL;
+	return at != nullptr;
 }
 
 void
@@ -166,7 +166,7 @@ topk_check_merged_spellings(const topk_codec *codec, const topk_view *view)
 {
 	for (const merging_codec *at = (const merging_codec *) codec; at;
 		 at = at->earlier)
-		topk_check_spellings(view, at->kind, NULL);
+		topk_check_spellings(view, at->kind, nullptr);
 }
 
 /* We no longer know which kind each key came with, so we try every one. */
@@ -177,6 +177,6 @@ topk_check_new_kind(const topk_codec *codec, topk_view merged, topk_bytes kind)
 		 at = at->earlier)
 	{
 		merged.kind = at->kind;
-		topk_check_spellings(&merged, kind, NULL);
+		topk_check_spellings(&merged, kind, nullptr);
 	}
 }

@@ -14,7 +14,7 @@
 
 /*
  * Raises an error if a kind has another spelling for one of the view's keys.
- * If `only` is not NULL, it has to be that spelling. Returns whether the two
+ * If `only` is not nullptr, it has to be that spelling. Returns whether the two
  * kinds agree on every key.
  */
 extern bool topk_check_spellings(const topk_view *view, topk_bytes kind,
@@ -30,7 +30,7 @@ extern void topk_check_spelling(topk_bytes key, topk_bytes own_kind,
 /*
  * The codec of a state that merges sketches. Their keys are printed already, so
  * it only remembers their kinds. This returns a codec that has one more kind.
- * The given one may be NULL.
+ * The given one may be nullptr.
  */
 extern topk_codec *topk_merging_codec(const topk_codec *codec, topk_bytes kind);
 

@@ -42,7 +42,7 @@ code_of(Oid function)
 	FmgrInfo info;
 
 	if (!OidIsValid(function))
-		return NULL;
+		return nullptr;
 	fmgr_info(function, &info);
 	return info.fn_addr;
 }
@@ -98,7 +98,7 @@ topk_role_of(const Aggref *call)
 List *
 topk_find_calls(Node *expression)
 {
-	Bitmapset *found = NULL;
+	Bitmapset *found = nullptr;
 	List *calls = NIL;
 	ListCell *cell;
 

@@ -19,11 +19,11 @@
 #include "pg/planner/paths.h"
 #include "pg/versions.h"
 
-#define DECLARED_STATE_BYTES 32768
-#define SMALL_STATE_BYTES 1024
+constexpr int DECLARED_STATE_BYTES = 32768;
+constexpr int SMALL_STATE_BYTES = 1024;
 
 /* On average, at the default n. */
-#define KEYS_IN_A_PARTIAL_SKETCH 2000
+constexpr int KEYS_IN_A_PARTIAL_SKETCH = 2000;
 
 /* What the aggregates overstate for each group, if all groups then fit. */
 static Size
@@ -51,7 +51,8 @@ static Path *
 aggregate_path(const topk_query *query, RelOptInfo *relation, Path *input,
 			   AggStrategy strategy, AggSplit split, AggClauseCosts costs)
 {
-	Node *having = relation == query->output ? query->extra->havingQual : NULL;
+	Node *having =
+		relation == query->output ? query->extra->havingQual : nullptr;
 
 	costs.transitionSpace -= overstated_bytes(query, costs.transitionSpace);
 	return (Path *) create_agg_path(
@@ -93,7 +94,7 @@ topk_add_finalized_paths(const topk_query *query, Path *partial)
 	double rows = partial->rows * partial->parallel_workers;
 	Path *gather =
 		(Path *) create_gather_path(query->root, partial->parent, partial,
-									partial->pathtarget, NULL, &rows);
+									partial->pathtarget, nullptr, &rows);
 	AggClauseCosts costs = query->extra->agg_final_costs;
 
 	if (query->keys)
@@ -106,7 +107,7 @@ topk_add_finalized_paths(const topk_query *query, Path *partial)
 void
 topk_add_hashed_paths(const topk_query *query)
 {
-	AggClauseCosts costs = {0};
+	AggClauseCosts costs = {};
 
 	if (!query->keys || !(query->extra->flags & GROUPING_CAN_USE_HASH))
 		return;

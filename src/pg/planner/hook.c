@@ -13,7 +13,7 @@
 
 static bool enable_page_scan = true;
 static bool enable_top_n = false;
-static create_upper_paths_hook_type previous_hook = NULL;
+static create_upper_paths_hook_type previous_hook = nullptr;
 
 static void
 add_paths(PlannerInfo *root, UpperRelationKind stage, RelOptInfo *input,
@@ -47,12 +47,14 @@ topk_install_planner_hook(void)
 {
 	DefineCustomBoolVariable(
 		"topk.enable_page_scan",
-		"Enables the planner's use of the page scan for topk aggregates.", NULL,
-		&enable_page_scan, true, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
+		"Enables the planner's use of the page scan for topk aggregates.",
+		nullptr, &enable_page_scan, true, PGC_USERSET, GUC_EXPLAIN, nullptr,
+		nullptr, nullptr);
 	DefineCustomBoolVariable(
 		"topk.enable_top_n",
 		"Enables the planner's use of a sketch to find the heaviest groups.",
-		NULL, &enable_top_n, false, PGC_USERSET, GUC_EXPLAIN, NULL, NULL, NULL);
+		nullptr, &enable_top_n, false, PGC_USERSET, GUC_EXPLAIN, nullptr,
+		nullptr, nullptr);
 	TOPK_RESERVE_SETTINGS("topk");
 	RegisterCustomScanMethods(&topk_page_scan_methods);
 	RegisterCustomScanMethods(&topk_source_methods);

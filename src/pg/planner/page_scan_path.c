@@ -20,7 +20,7 @@ takes_call(const Aggref *call)
 	topk_role role = topk_role_of(call);
 	Node *sizing = topk_is_ours(role) && list_length(call->args) > 1
 					   ? lsecond(call->args)
-					   : NULL;
+					   : nullptr;
 
 	return role != TOPK_OTHER_AGGREGATE && role != TOPK_UNION_AGG &&
 		   !call->aggorder && !call->aggdistinct &&
@@ -68,7 +68,7 @@ set_costs(const topk_query *query, Path *path, Path *input, AggSplit split,
 		  List *having)
 {
 	double groups = topk_groups_among(query, input->rows);
-	AggClauseCosts costs = {0};
+	AggClauseCosts costs = {};
 	QualCost having_cost;
 
 	get_agg_clause_costs(query->root, split, &costs);
@@ -82,7 +82,7 @@ set_costs(const topk_query *query, Path *path, Path *input, AggSplit split,
 
 	path->rows =
 		clamp_row_est(groups * clauselist_selectivity(query->root, having, 0,
-													  JOIN_INNER, NULL));
+													  JOIN_INNER, nullptr));
 	path->startup_cost = topk_source_cost(input) + costs.transCost.startup +
 						 costs.finalCost.startup + having_cost.startup +
 						 path->pathtarget->cost.startup + per_row * input->rows;
@@ -154,7 +154,7 @@ topk_add_page_scan_paths(const topk_query *query)
 
 	Path *serial = topk_serial_source(query);
 	Path *partial =
-		topk_can_run_in_parallel(query) ? topk_partial_source(query) : NULL;
+		topk_can_run_in_parallel(query) ? topk_partial_source(query) : nullptr;
 
 	if (serial)
 		add_serial_path(query, scan_path(query, query->output, serial));

@@ -4,8 +4,10 @@
 
 #include "nodes/extensible.h"
 
-/* The path's private list has its Aggrefs, its HAVING, and its
- * SortGroupClauses. */
+/*
+ * The path's private list has its Aggrefs, its HAVING, and its
+ * SortGroupClauses.
+ */
 extern const CustomPathMethods topk_page_scan_path_methods;
 
 #endif

@@ -24,7 +24,7 @@ estimate_by_buckets(PlannerInfo *root, List *keys, double rows)
 		else
 			others = lappend(others, lfirst(cell));
 	}
-	return groups * estimate_num_groups(root, others, rows, NULL, NULL);
+	return groups * estimate_num_groups(root, others, rows, nullptr, nullptr);
 }
 
 topk_query
@@ -34,7 +34,7 @@ topk_examine_query(PlannerInfo *root, RelOptInfo *input, RelOptInfo *output,
 	List *keys =
 		get_sortgrouplist_exprs(TOPK_GROUP_CLAUSE(root), extra->targetList);
 	double rows = input->cheapest_total_path->rows;
-	double planners = estimate_num_groups(root, keys, rows, NULL, NULL);
+	double planners = estimate_num_groups(root, keys, rows, nullptr, nullptr);
 	double ours = estimate_by_buckets(root, keys, rows);
 
 	return (topk_query){root,

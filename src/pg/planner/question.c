@@ -16,12 +16,13 @@
 #include "pg/scan/operands.h"
 #include "pg/versions.h"
 
-#define USUAL_LIMIT 10
-#define USUAL_SHARE 0.3
+constexpr int USUAL_LIMIT = 10;
+constexpr double USUAL_SHARE = 0.3;
 
-/* A table of up to this many groups stays in the cache, and is fast as it is.
+/*
+ * A table of up to this many groups stays in the cache, and is fast as it is.
  */
-#define FEW_GROUPS 10000
+constexpr int FEW_GROUPS = 10000;
 
 /* All of these see or remove groups before the limit does. */
 bool
@@ -39,7 +40,7 @@ is_sum(const Aggref *call)
 		   call->aggfnoid == F_SUM_INT8;
 }
 
-/* Returns NULL unless the query sorts by a count or a sum first, descending. */
+/* Returns nullptr unless the first sort key is a count or sum, descending. */
 static Aggref *
 measure_of(const Query *parse)
 {
@@ -54,7 +55,7 @@ measure_of(const Query *parse)
 					   lookup_type_cache(call->aggtype, TYPECACHE_GT_OPR)
 						   ->gt_opr
 			   ? call
-			   : NULL;
+			   : nullptr;
 }
 
 /* A row that fails the FILTER is like one whose value is NULL. */
@@ -202,7 +203,7 @@ topk_share_of_candidates(const topk_query *query, double wanted)
 	VariableStatData column;
 	EstimationInfo estimate;
 
-	estimate_num_groups(query->root, query->keys, query->input->rows, NULL,
+	estimate_num_groups(query->root, query->keys, query->input->rows, nullptr,
 						&estimate);
 
 	double share =

@@ -69,9 +69,9 @@ topk_serial_source(const topk_query *query)
 		if (!path->param_info && !IsA(path, GatherPath) &&
 			!IsA(path, GatherMergePath))
 			return scans_only_heaps(query->root, lfirst(cell)) ? lfirst(cell)
-															   : NULL;
+															   : nullptr;
 	}
-	return NULL;
+	return nullptr;
 }
 
 Path *
@@ -79,9 +79,9 @@ topk_partial_source(const topk_query *query)
 {
 	Path *path = query->input->partial_pathlist
 					 ? linitial(query->input->partial_pathlist)
-					 : NULL;
+					 : nullptr;
 
-	return path && scans_only_heaps(query->root, path) ? path : NULL;
+	return path && scans_only_heaps(query->root, path) ? path : nullptr;
 }
 
 /* A subquery could hide a volatile function, or a sample. */
@@ -149,7 +149,7 @@ translate(Node *node, void *context)
 {
 	const translation *targets = context;
 	TargetEntry *found =
-		node ? tlist_member((Expr *) node, targets->from) : NULL;
+		node ? tlist_member((Expr *) node, targets->from) : nullptr;
 
 	if (found)
 		return copyObjectImpl(
@@ -169,7 +169,7 @@ cheapest_targets(PlannerInfo *root, Index table)
 
 	return whole_tuple
 			   ? whole_tuple
-			   : list_make1(makeTargetEntry((Expr *) place, 1, NULL, false));
+			   : list_make1(makeTargetEntry((Expr *) place, 1, nullptr, false));
 }
 
 static Plan *
@@ -186,7 +186,7 @@ replace_scan(PlannerInfo *root, Scan *scan)
 		return plan;
 
 	source->custom_plans = list_make1(scan);
-	plan->lefttree = NULL;
+	plan->lefttree = nullptr;
 	plan->parallel_aware = false;
 	scan->plan.targetlist = cheapest_targets(root, scan->scanrelid);
 	scan->plan.qual = NIL;

@@ -10,11 +10,11 @@
  * The planner's prices are for work that the executor hands out row by row. In
  * a loop over a page, hashing or counting a row takes about this part of that.
  */
-#define TOPK_SHARE_IN_A_LOOP 0.25
+constexpr double TOPK_SHARE_IN_A_LOOP = 0.25;
 
 /*
  * The cheapest path of the input, without workers or for one of them. These
- * return NULL unless it only scans heap tables.
+ * return nullptr unless it only scans heap tables.
  */
 extern Path *topk_serial_source(const topk_query *query);
 extern Path *topk_partial_source(const topk_query *query);

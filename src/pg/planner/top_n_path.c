@@ -40,10 +40,11 @@ gathered(const top_n *plan, Path *path)
 	if (path->parallel_workers == 0)
 		return path;
 	return (Path *) create_gather_path(plan->query->root, path->parent, path,
-									   path->pathtarget, NULL, &rows);
+									   path->pathtarget, nullptr, &rows);
 }
 
-/* The survey is a bytea. A bare constant would not be passed from node to node.
+/*
+ * The survey is a bytea. A bare constant would not be passed from node to node.
  */
 static PathTarget *
 survey_target(void)
@@ -92,7 +93,7 @@ aggregated(const top_n *plan, Path *input, AggStrategy strategy, AggSplit split)
 	RelOptInfo *relation = split == AGGSPLIT_INITIAL_SERIAL
 							   ? topk_partial_relation(query)
 							   : query->output;
-	AggClauseCosts costs = {0};
+	AggClauseCosts costs = {};
 
 	get_agg_clause_costs(query->root, split, &costs);
 	return (Path *) create_agg_path(
@@ -110,9 +111,9 @@ sorted(const top_n *plan, Path *path)
 									 root->group_pathkeys, -1);
 	if (path->parallel_workers == 0)
 		return path;
-	return (Path *) create_gather_merge_path(root, path->parent, path,
-											 path->pathtarget,
-											 root->group_pathkeys, NULL, &rows);
+	return (Path *) create_gather_merge_path(
+		root, path->parent, path, path->pathtarget, root->group_pathkeys,
+		nullptr, &rows);
 }
 
 /* Aggregates with DISTINCT or ORDER BY cannot be hashed. */

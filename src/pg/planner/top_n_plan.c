@@ -38,7 +38,7 @@ without_columns(topk_question question)
 	else
 		foreach (cell, ((RowExpr *) question.key)->args)
 			lfirst(cell) = null_like(lfirst(cell));
-	question.value = NULL;
+	question.value = nullptr;
 	return question;
 }
 

@@ -14,7 +14,7 @@ typedef struct topk_accumulator topk_accumulator;
 
 struct topk_accumulator
 {
-	/* The state is zeros. This may be NULL. */
+	/* The state is zeros. This may be nullptr. */
 	void (*start)(topk_accumulator *self, void *state);
 
 	/* The rows have a column for each argument, and have passed the FILTER. */

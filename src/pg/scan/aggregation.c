@@ -12,14 +12,14 @@
 #include "pg/scan/role.h"
 
 /* In eighths of work_mem * hash_mem_multiplier. The rest is slack. */
-#define GROUPS_SHARE 6
-#define OVERFLOW_SHARE 2
-#define BACKLOGS_SHARE 9
-#define BUILDERS_SHARE 12
+constexpr int GROUPS_SHARE = 6;
+constexpr int OVERFLOW_SHARE = 2;
+constexpr int BACKLOGS_SHARE = 9;
+constexpr int BUILDERS_SHARE = 12;
 
 typedef struct aggregate
 {
-	topk_condition *filter; /* NULL if it has none */
+	topk_condition *filter; /* nullptr if it has none */
 	topk_projection *arguments;
 	topk_accumulator *accumulator;
 } aggregate;
@@ -34,7 +34,7 @@ struct topk_aggregation
 	List *aggregates;
 	topk_group_shape shape;
 	topk_sketch_memory sketches;
-	topk_overflow *overflow; /* NULL until it is needed */
+	topk_overflow *overflow; /* nullptr until it is needed */
 
 	topk_groups *groups;
 	bool is_giving; /* whether this pass has had all its rows */
@@ -167,7 +167,7 @@ topk_begin_aggregation(const topk_task *task, topk_scope *scope,
 	/* With no GROUP BY there is a group even if there are no rows. */
 	if (!task->is_grouped)
 		find_groups(self, &(topk_rows){.selection = {&(uint16){0}, 1}},
-					&(topk_grouping){0});
+					&(topk_grouping){});
 	return self;
 }
 
@@ -227,7 +227,7 @@ note_usage(topk_aggregation *self)
 {
 	topk_spool *spools[] = {self->sketches.backlogs,
 							self->overflow ? topk_overflow_spool(self->overflow)
-										   : NULL};
+										   : nullptr};
 	uint64 memory_bytes = MemoryContextMemAllocated(self->memory, true);
 	uint64 file_bytes = 0;
 

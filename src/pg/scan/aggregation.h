@@ -44,7 +44,8 @@ extern topk_aggregation *topk_begin_aggregation(const topk_task *task,
 /* Takes all the rows. */
 extern void topk_aggregate_rows(topk_aggregation *self, topk_rows *rows);
 
-/* Once the input has ended, puts a group in the scan tuple, or returns false.
+/*
+ * Once the input has ended, puts a group in the scan tuple, or returns false.
  */
 extern bool topk_next_group(topk_aggregation *self);
 

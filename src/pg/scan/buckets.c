@@ -7,8 +7,8 @@
 #include "pg/scan/grids.h"
 
 /* Rows that are out of time order still find three weeks of hours here. */
-#define CACHED_BUCKETS 512
-#define MOST_VALUE_BYTES ((size_t) 64 << 10)
+constexpr int CACHED_BUCKETS = 512;
+constexpr size_t MOST_VALUE_BYTES = 64 << 10;
 
 struct topk_buckets
 {
@@ -35,7 +35,7 @@ topk_plan_buckets(Node *expression, ExprContext *context)
 	topk_bucketing *bucketing = topk_bucketing_of(expression);
 
 	if (!bucketing)
-		return NULL;
+		return nullptr;
 
 	topk_buckets *buckets = palloc0(sizeof(*buckets));
 
@@ -77,7 +77,7 @@ topk_find_bucket(const topk_buckets *buckets, Timestamp time)
 {
 	const topk_bucket *bucket = &buckets->cached[slot_of(buckets, time)];
 
-	return topk_bucket_holds(bucket, time) ? bucket : NULL;
+	return topk_bucket_holds(bucket, time) ? bucket : nullptr;
 }
 
 static pg_time_t

@@ -23,7 +23,7 @@ typedef struct topk_bucket
 
 #define TOPK_NO_BUCKET ((topk_bucket) {.first = 1, .last = 0})
 
-/* Takes a stable expression. Returns NULL unless it buckets one column. */
+/* Takes a stable expression. Returns nullptr unless it buckets one column. */
 extern topk_buckets *topk_plan_buckets(Node *expression, ExprContext *context);
 
 extern const Var *topk_bucketed_column(const topk_buckets *buckets);
@@ -34,7 +34,7 @@ extern const Var *topk_bucketed_column(const topk_buckets *buckets);
  */
 extern MemoryContext topk_begin_buckets(topk_buckets *buckets);
 
-/* Returns NULL if the expression has to be evaluated for this time. */
+/* Returns nullptr if the expression has to be evaluated for this time. */
 extern const topk_bucket *topk_find_bucket(const topk_buckets *buckets,
 										   Timestamp time);
 extern const topk_bucket *topk_add_bucket(topk_buckets *buckets, Timestamp time,

@@ -6,13 +6,13 @@
 #include "pg/scan/columns.h"
 #include "pg/varlena.h"
 
-#define COLUMNS_PER_BYTE 8
+constexpr int COLUMNS_PER_BYTE = 8;
 
 /*
  * How much of the next page to prefetch after each column. The builder
  * prefetches what is left while it hashes the keys.
  */
-#define BYTES_AHEAD_PER_COLUMN 512
+constexpr int BYTES_AHEAD_PER_COLUMN = 512;
 
 typedef struct walk
 {
@@ -102,7 +102,7 @@ fetch_fixed(const walk *page, uint16 bit, bool by_value, int length,
 							  by_value, length);
 }
 
-/* Also fetches the values, unless that array is NULL. */
+/* Also fetches the values, unless that array is nullptr. */
 TOPK_INLINE void
 step_over_varlena(walk *page, uint16 bit, size_t alignment, Datum *values)
 {
@@ -180,7 +180,7 @@ topk_read_columns(topk_tuples *tuples, TupleDesc table,
 			read_column(&page, table, index, columns[index]);
 		else
 			step_over(&page, TupleDescAttr(table, index),
-					  1 << index % COLUMNS_PER_BYTE, NULL);
+					  1 << index % COLUMNS_PER_BYTE, nullptr);
 		topk_prefetch_some(&tuples->ahead, BYTES_AHEAD_PER_COLUMN);
 	}
 }

@@ -10,7 +10,7 @@
 
 #include "pg/scan/tuples.h"
 
-/* Fills those of the table's first `count` columns that are not NULL. */
+/* Fills those of the table's first `count` columns that are not nullptr. */
 extern void topk_read_columns(topk_tuples *tuples, TupleDesc table,
 							  topk_column *const *columns, int count);
 

@@ -60,14 +60,14 @@ static topk_comparison *
 plan_sides(topk_scope *scope, int outcomes, List *sides, bool is_list)
 {
 	if (outcomes == 0 || !topk_is_stable((Node *) sides))
-		return NULL;
+		return nullptr;
 
 	topk_comparison *self = palloc(sizeof(*self));
 
 	*self =
 		(topk_comparison){outcomes, topk_plan_operand(scope, linitial(sides)),
 						  topk_plan_operand(scope, lsecond(sides)), is_list};
-	return self->left->program || self->right->program ? NULL : self;
+	return self->left->program || self->right->program ? nullptr : self;
 }
 
 topk_comparison *
@@ -82,13 +82,13 @@ topk_plan_comparison(topk_scope *scope, Node *clause)
 			operator->args, false);
 	if (!IsA(clause, ScalarArrayOpExpr) ||
 		contain_var_clause(lsecond(list->args)))
-		return NULL;
+		return nullptr;
 
 	int outcomes = outcomes_of(list->opfuncid, list->inputcollid);
 
 	return outcomes == (list->useOr ? EQUAL : LESS | GREATER)
 			   ? plan_sides(scope, outcomes, list->args, true)
-			   : NULL;
+			   : nullptr;
 }
 
 TOPK_INLINE int
@@ -137,7 +137,7 @@ member_of(Datum value, int16 length, uint8 word[sizeof(int64)])
 static void
 read_members(topk_comparison *self, ArrayType *list)
 {
-	ArrayIterator elements = array_create_iterator(list, 0, NULL);
+	ArrayIterator elements = array_create_iterator(list, 0, nullptr);
 	MemoryContext previous = MemoryContextSwitchTo(GetMemoryChunkContext(self));
 	int16 length = get_typlen(ARR_ELEMTYPE(list));
 	uint8 word[sizeof(int64)];

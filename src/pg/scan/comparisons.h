@@ -9,7 +9,7 @@
 
 typedef struct topk_comparison topk_comparison;
 
-/* Returns NULL for any other clause. */
+/* Returns nullptr for any other clause. */
 extern topk_comparison *topk_plan_comparison(topk_scope *scope, Node *clause);
 
 extern void topk_apply_comparison(topk_comparison *self, topk_selection *rows);

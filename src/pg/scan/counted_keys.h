@@ -8,7 +8,7 @@
 #include "pg/scan/rows.h"
 #include "sketch/builder.h"
 
-#define TOPK_COPIED_KEY_BYTES 8192
+constexpr int TOPK_COPIED_KEY_BYTES = 8192;
 
 typedef struct topk_key_maker
 {

@@ -32,7 +32,7 @@ topk_count_accumulator(const topk_call *call)
 {
 	topk_accumulator *self = palloc(sizeof(*self));
 
-	*self =
-		(topk_accumulator){NULL, add, finish, call->arguments, sizeof(int64)};
+	*self = (topk_accumulator){nullptr, add, finish, call->arguments,
+							   sizeof(int64)};
 	return self;
 }

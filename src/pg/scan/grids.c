@@ -15,10 +15,11 @@
 #include "pg/scan/grids.h"
 #include "pg/versions.h"
 
-#define UNIX_EPOCH ((UNIX_EPOCH_JDATE - POSTGRES_EPOCH_JDATE) * USECS_PER_DAY)
+constexpr int64 UNIX_EPOCH =
+	(UNIX_EPOCH_JDATE - POSTGRES_EPOCH_JDATE) * USECS_PER_DAY;
 
 /* A grid is made only of lengths that cannot overflow. */
-#define LONGEST_CELL (1000 * USECS_PER_DAY)
+constexpr int64 LONGEST_CELL = 1000 * USECS_PER_DAY;
 
 typedef enum family
 {
@@ -65,7 +66,7 @@ look_up(const void *call)
 	for (size_t i = 0; i < lengthof(functions); i++)
 		if (functions[i].function == function_of(call) && IsA(call, FuncExpr))
 			return &functions[i];
-	return NULL;
+	return nullptr;
 }
 
 /* Only of expressions that always evaluate all of their arguments. */
@@ -120,7 +121,7 @@ topk_bucketing_of(Node *expression)
 	List *path = path_from_column(expression);
 
 	if (list_length(path) < 2)
-		return NULL;
+		return nullptr;
 
 	const FuncExpr *first = lsecond(path);
 	bool converts = list_length(path) > 2 && IsA(first, FuncExpr) &&
@@ -130,12 +131,12 @@ topk_bucketing_of(Node *expression)
 	const struct bucketing_function *known = look_up(call);
 
 	if (!known || !varies(call->args, known->time_argument))
-		return NULL;
+		return nullptr;
 
 	topk_bucketing *bucketing = palloc(sizeof(*bucketing));
 
-	*bucketing = (topk_bucketing){linitial(path), converts ? first : NULL, call,
-								  list_copy_tail(path, converts ? 3 : 2)};
+	*bucketing = (topk_bucketing){linitial(path), converts ? first : nullptr,
+								  call, list_copy_tail(path, converts ? 3 : 2)};
 	return bucketing;
 }
 
@@ -199,9 +200,9 @@ evaluate(Node *call, int argument, ExprContext *context, Datum *value)
 {
 	bool is_null;
 
-	*value =
-		ExecEvalExpr(ExecInitExpr(list_nth(arguments_of(call), argument), NULL),
-					 context, &is_null);
+	*value = ExecEvalExpr(
+		ExecInitExpr(list_nth(arguments_of(call), argument), nullptr), context,
+		&is_null);
 	return !is_null;
 }
 
@@ -217,7 +218,8 @@ grid_of_stride(const Interval *stride, Timestamp origin)
 	return (topk_grid){stride->day * USECS_PER_DAY + stride->time, origin};
 }
 
-/* For floor(epoch / seconds). The division rounds, so each cell has a margin.
+/*
+ * For floor(epoch / seconds). The division rounds, so each cell has a margin.
  */
 static topk_grid
 grid_of_epoch(List *above, ExprContext *context)
@@ -277,7 +279,7 @@ grid_of_call(const topk_bucketing *bucketing, ExprContext *context)
 	return grid;
 }
 
-/* Returns NULL for an abbreviation whose offset has changed over time. */
+/* Returns nullptr for an abbreviation whose offset has changed over time. */
 static const pg_tz *
 zone_named(Datum name)
 {
@@ -288,7 +290,7 @@ zone_named(Datum name)
 	TOPK_DECODE_ABBREVIATION(in_lower_case(name), &type, &offset, &zone);
 	if (type == TZ || type == DTZ)
 		return pg_tzset_offset(-offset);
-	return type == DYNTZ ? NULL : pg_tzset(TextDatumGetCString(name));
+	return type == DYNTZ ? nullptr : pg_tzset(TextDatumGetCString(name));
 }
 
 topk_grid

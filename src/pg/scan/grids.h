@@ -13,15 +13,15 @@
 #include "utils/timestamp.h"
 
 /* Grids hold from about the year 1 to 9999, where no function can overflow. */
-#define TOPK_FIRST_TIME (-730000 * USECS_PER_DAY)
-#define TOPK_LAST_TIME (2920000 * USECS_PER_DAY)
+constexpr int64 TOPK_FIRST_TIME = -730'000 * USECS_PER_DAY;
+constexpr int64 TOPK_LAST_TIME = 2'920'000 * USECS_PER_DAY;
 
 typedef struct topk_grid
 {
 	int64 length;
 	Timestamp origin;
 	int64 margin;	   /* at each end of a cell, where the result may differ */
-	const pg_tz *zone; /* NULL if times are taken as they are */
+	const pg_tz *zone; /* nullptr if times are taken as they are */
 } topk_grid;
 
 /* This one is true of any expression. */
@@ -30,12 +30,13 @@ typedef struct topk_grid
 typedef struct topk_bucketing
 {
 	const Var *column;
-	const FuncExpr *conversion; /* an AT TIME ZONE under the call, or NULL */
+	const FuncExpr *conversion; /* an AT TIME ZONE under the call, or nullptr */
 	const FuncExpr *call;
 	List *above; /* the expressions around the call, from the inside out */
 } topk_bucketing;
 
-/* Returns NULL unless all that varies in the expression is one bucketed column.
+/* Returns nullptr unless all that varies in the expression is one bucketed
+ * column.
  */
 extern topk_bucketing *topk_bucketing_of(Node *expression);
 

@@ -6,12 +6,13 @@
 #include "pg/scan/group_sketches.h"
 #include "pg/value/value.h"
 
-/* A group with less than this in its backlog is not worth parking another for.
+/*
+ * A group with less than this in its backlog is not worth parking another for.
  */
-#define BUSY_BACKLOG_BYTES ((size_t) 32 << 10)
+constexpr size_t BUSY_BACKLOG_BYTES = 32 << 10;
 
 /* Parking copies a builder, and a block of the file has a limit too. */
-#define LARGEST_PARKED_BUILDER ((size_t) 64 << 20)
+constexpr size_t LARGEST_PARKED_BUILDER = 64 << 20;
 
 static void
 before_writing(topk_stream *backlog)
@@ -46,8 +47,8 @@ start_state(topk_group_sketch *sketch, MemoryContext context)
 	const topk_sketch_recipe *recipe = sketch->recipe;
 	MemoryContext previous = MemoryContextSwitchTo(context);
 
-	sketch->state = topk_state_for_row(NULL, recipe->sizing, recipe->is_slots,
-									   recipe->codec);
+	sketch->state = topk_state_for_row(nullptr, recipe->sizing,
+									   recipe->is_slots, recipe->codec);
 	MemoryContextSwitchTo(previous);
 }
 
@@ -67,7 +68,7 @@ static void
 park(topk_group_sketch *sketch, topk_sketch_memory *memory)
 {
 	topk_builder *builder = &sketch->state->builder;
-	uint8 *image = palloc(topk_builder_save(builder, NULL));
+	uint8 *image = palloc(topk_builder_save(builder, nullptr));
 
 	sketch->parked =
 		MemoryContextAllocZero(memory->builders, sizeof(topk_stream));
@@ -76,7 +77,7 @@ park(topk_group_sketch *sketch, topk_sketch_memory *memory)
 	pfree(image);
 	topk_builder_free(builder);
 	pfree(sketch->state);
-	sketch->state = NULL;
+	sketch->state = nullptr;
 }
 
 static void
@@ -102,7 +103,7 @@ park_oldest(topk_sketch_memory *memory)
 		park(oldest, memory);
 	else
 		dlist_push_tail(&memory->in_memory, &oldest->link);
-	return oldest->parked != NULL;
+	return oldest->parked != nullptr;
 }
 
 bool

@@ -25,7 +25,7 @@ typedef struct topk_sketch_memory
 {
 	MemoryContext builders;
 	size_t most_builder_bytes; /* one builder can take them past this */
-	topk_spool *backlogs;	   /* NULL if there is only one group */
+	topk_spool *backlogs;	   /* nullptr if there is only one group */
 	dlist_head in_memory; /* the sketches that have a state, oldest first */
 	uint64 clock;		  /* ticks for each page */
 } topk_sketch_memory;

@@ -10,15 +10,15 @@
 #include "pg/varlena.h"
 #include "sketch/table/hash.h"
 
-#define FIRST_SLOTS 256
-#define SLOTS_PER_GROUP 4
-#define NULL_WORD 0x9e3779b97f4a7c15
+constexpr int FIRST_SLOTS = 256;
+constexpr int SLOTS_PER_GROUP = 4;
+constexpr uint64 NULL_WORD = 0x9e3779b97f4a7c15;
 
 /*
  * Each group's keys go to the temporary file in pieces. With more groups than
  * this allows, the pieces would be too small to read back quickly.
  */
-#define BYTES_PER_GROUP 384
+constexpr int BYTES_PER_GROUP = 384;
 
 /* How two values of a key are compared. */
 typedef enum key_form
@@ -258,9 +258,10 @@ is_group_of(topk_groups *groups, bool all_words, const topk_group *group,
 	return true;
 }
 
-/* Once a group has been left out, all later ones must be, or it could be split.
+/*
+ * Once a group has been left out, all later ones must be, or it could be split.
  */
-static pg_noinline topk_group *
+[[gnu::noinline]] static topk_group *
 add_group(topk_groups *groups, size_t slot, uint32 hash,
 		  const topk_column **columns, int row)
 {
@@ -268,7 +269,7 @@ add_group(topk_groups *groups, size_t slot, uint32 hash,
 					  (groups->count > 0 &&
 					   groups->memory->mem_allocated > groups->most_bytes);
 	if (groups->is_full)
-		return NULL;
+		return nullptr;
 
 	MemoryContext previous = MemoryContextSwitchTo(groups->memory);
 	topk_group *group = palloc0(groups->shape->bytes);
@@ -312,7 +313,7 @@ probe_rows(topk_groups *groups, bool all_words, const topk_column **columns,
 
 		topk_group *group = likely(groups->tags[slot]) ? groups->slots[slot]
 							: groups->is_full
-								? NULL
+								? nullptr
 								: add_group(groups, slot, hash, columns, row);
 
 		found->left_out += !group;
@@ -360,7 +361,7 @@ topk_find_groups(topk_groups *groups, const topk_rows *rows,
 {
 	topk_group **new_groups = groups->last_link;
 
-	found->only = NULL;
+	found->only = nullptr;
 	if (has_one_key(groups, rows->columns, rows->selection))
 	{
 		look_up(groups, rows->columns,

@@ -34,7 +34,7 @@ typedef struct topk_grouping
 {
 	topk_group
 		*only; /* if all rows are in this group, the arrays are not set */
-	topk_group *of[TOPK_MOST_ROWS]; /* NULL if there was no room for it */
+	topk_group *of[TOPK_MOST_ROWS]; /* nullptr if there was no room for it */
 	uint32 hashes[TOPK_MOST_ROWS];
 	int left_out;
 	topk_group *first_new;

@@ -8,7 +8,7 @@
 
 #include "sketch/table/hash.h"
 
-#define TOPK_KEY_SET_BYTES (1 << 16)
+constexpr int TOPK_KEY_SET_BYTES = 1 << 16;
 
 typedef struct topk_key_set
 {

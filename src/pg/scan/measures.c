@@ -23,7 +23,7 @@ typedef struct measure
 	int16 length; /* of the state's type */
 	bool by_value;
 	FunctionCallInfo transition;
-	FunctionCallInfo final; /* or the serialization; NULL if there is none */
+	FunctionCallInfo final; /* or the serialization; nullptr if there is none */
 } measure;
 
 static Datum
@@ -156,14 +156,14 @@ static FunctionCallInfo
 prepare_call(Oid function, int arguments, Node *aggregate)
 {
 	if (!OidIsValid(function))
-		return NULL;
+		return nullptr;
 
 	FunctionCallInfo call = palloc0(SizeForFunctionCallInfo(arguments));
 	FmgrInfo *info = palloc(sizeof(*info));
 
 	fmgr_info(function, info);
 	InitFunctionCallInfoData(*call, info, arguments, InvalidOid, aggregate,
-							 NULL);
+							 nullptr);
 	return call;
 }
 

@@ -16,7 +16,7 @@ topk_targets_of(List *expressions)
 		targets =
 			lappend(targets, makeTargetEntry(copyObjectImpl(lfirst(cell)),
 											 foreach_current_index(cell) + 1,
-											 NULL, false));
+											 nullptr, false));
 	return targets;
 }
 
@@ -54,7 +54,7 @@ topk_pass_on(CustomScanState *node, TupleTableSlot *row)
 	PlanState *state = &node->ss.ps;
 
 	if (TupIsNull(row))
-		return NULL;
+		return nullptr;
 	if (!TTS_IS_VIRTUAL(row))
 		row = ExecCopySlot(node->ss.ss_ScanTupleSlot, row);
 	if (!state->ps_ProjInfo)

@@ -16,7 +16,7 @@
 #include "pg/scan/operands.h"
 #include "pg/varlena.h"
 
-#define MOST_ARGUMENTS 2
+constexpr int MOST_ARGUMENTS = 2;
 
 /* An expression as the executor runs it. */
 typedef struct topk_program
@@ -47,7 +47,7 @@ topk_is_stable(Node *expression)
 void
 topk_open_scope(topk_scope *scope)
 {
-	scope->wanted = NULL;
+	scope->wanted = nullptr;
 	scope->node->ps.scanopsfixed = false;
 	ExecStoreAllNullTuple(scope->node->ss_ScanTupleSlot);
 }
@@ -59,7 +59,8 @@ compile(Node *expression, PlanState *parent)
 								 : ExecInitExpr((Expr *) expression, parent);
 }
 
-/* A subquery adds itself to its parent node, so it must last as long as that.
+/*
+ * A subquery adds itself to its parent node, so it must last as long as that.
  */
 static ExprState *
 compile_once(topk_scope *scope, Node *expression)
@@ -90,7 +91,7 @@ plan_program(topk_scope *scope, Node *expression)
 
 	program->compiled = contain_subplans(expression)
 							? compile_once(scope, expression)
-							: compile(expression, NULL);
+							: compile(expression, nullptr);
 	foreach (cell, columns)
 		program->needs_tuple |= lfirst_node(Var, cell)->varattno <= 0;
 	foreach (cell, program->needs_tuple ? NIL : columns)
@@ -301,7 +302,8 @@ plan_call(operand *self, Node *expression, Oid function, Oid collation,
 	fmgr_info(function, info);
 	fmgr_info_set_expr(expression, info);
 	self->call = palloc0(SizeForFunctionCallInfo(MOST_ARGUMENTS));
-	InitFunctionCallInfoData(*self->call, info, count, collation, NULL, NULL);
+	InitFunctionCallInfoData(*self->call, info, count, collation, nullptr,
+							 nullptr);
 	return true;
 }
 
@@ -347,12 +349,15 @@ topk_plan_operand(topk_scope *scope, Node *expression)
 	}
 
 	bool is_stable = topk_is_stable(expression);
+	bool is_constant = is_stable && !contain_var_clause(expression);
 
 	base->result = palloc(sizeof(topk_column));
-	if (is_stable && !contain_var_clause(expression))
+	if (is_stable && !is_constant)
+		self->buckets =
+			topk_plan_buckets(expression, scope->node->ps.ps_ExprContext);
+	if (is_constant)
 		base->evaluate = evaluate_constant;
-	else if (is_stable && (self->buckets = topk_plan_buckets(
-							   expression, scope->node->ps.ps_ExprContext)))
+	else if (self->buckets)
 	{
 		want_column(self, topk_bucketed_column(self->buckets));
 		base->evaluate = evaluate_bucket;
@@ -362,6 +367,6 @@ topk_plan_operand(topk_scope *scope, Node *expression)
 	else
 		base->evaluate = evaluate_by_row;
 	self->program = plan_program(scope, expression);
-	base->program = base->evaluate == evaluate_by_row ? self->program : NULL;
+	base->program = base->evaluate == evaluate_by_row ? self->program : nullptr;
 	return base;
 }

@@ -45,23 +45,27 @@ struct topk_operand
 	int16 length; /* of its type, as in pg_type */
 	bool by_value;
 
-	/* NULL unless it goes through the executor. */
+	/* Set only if it goes through the executor. */
 	struct topk_program *program;
 };
 
-/* Whether it has no volatile function and no subquery that runs for each row.
+/*
+ * Whether it has no volatile function and no subquery that runs for each row.
  */
 extern bool topk_is_stable(Node *expression);
 
 /* Starts a scan: it forgets which columns were wanted. */
 extern void topk_open_scope(topk_scope *scope);
 
-/* A List stands for a qual: clauses in order, up to the first that is not true.
+/*
+ * A List stands for a qual: clauses in order, up to the first that is not true.
  */
 extern topk_operand *topk_plan_operand(topk_scope *scope, Node *expression);
 
-/* For an operand that has a program. The value is copied to the current
- * context. */
+/*
+ * For an operand that has a program. The value is copied to the current
+ * context.
+ */
 extern NullableDatum topk_evaluate_row(topk_operand *self, int row);
 
 /* The selection must not be empty. The result lasts until the next call. */
@@ -71,7 +75,8 @@ topk_evaluate(topk_operand *operand, topk_selection rows)
 	return operand->evaluate(operand, rows);
 }
 
-/* Where functions allocate. Nothing in it outlasts the step that put it there.
+/*
+ * Where functions allocate. Nothing in it outlasts the step that put it there.
  */
 static inline MemoryContext
 topk_scratch(const topk_scope *scope)

@@ -11,8 +11,8 @@
 #include "pg/scan/overflow.h"
 #include "pg/versions.h"
 
-#define MOST_PART_BITS 7
-#define BUFFER_BYTES_PER_PART 4096
+constexpr int MOST_PART_BITS = 7;
+constexpr int BUFFER_BYTES_PER_PART = 4096;
 
 typedef struct column_type
 {
@@ -38,7 +38,7 @@ topk_overflow_create(TupleDesc input, int count, size_t bytes)
 {
 	topk_overflow *overflow = palloc0(sizeof(*overflow));
 
-	overflow->spool = topk_spool_create(bytes, NULL);
+	overflow->spool = topk_spool_create(bytes, nullptr);
 	overflow->part_bits = Min(
 		topk_bits_needed(bytes / BUFFER_BYTES_PER_PART | 2), MOST_PART_BITS);
 	overflow->count = count;
@@ -122,7 +122,7 @@ topk_set_aside(topk_overflow *overflow, topk_rows *rows,
 										   sizeof(topk_stream));
 		write_row(overflow, *part, rows->columns, row);
 	}
-	TOPK_KEEP_ROWS(&rows->selection, grouping->of[row] != NULL);
+	TOPK_KEEP_ROWS(&rows->selection, grouping->of[row] != nullptr);
 }
 
 bool

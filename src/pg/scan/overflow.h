@@ -12,7 +12,8 @@
 
 typedef struct topk_overflow topk_overflow;
 
-/* It lives in the current memory context. Rows have the first `count` columns.
+/*
+ * It lives in the current memory context. Rows have the first `count` columns.
  */
 extern topk_overflow *topk_overflow_create(TupleDesc input, int count,
 										   size_t bytes);

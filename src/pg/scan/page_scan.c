@@ -33,10 +33,10 @@ typedef struct page_scan
 	topk_task task;
 	topk_scope scope;
 	Bitmapset *shown;
-	topk_aggregation *aggregation; /* NULL unless it is under way */
+	topk_aggregation *aggregation; /* nullptr unless it is under way */
 	bool has_ended;
 	topk_usage usage;
-	shared_usage *shared; /* NULL unless there can be workers */
+	shared_usage *shared; /* nullptr unless there can be workers */
 } page_scan;
 
 void
@@ -67,7 +67,8 @@ task_of(const CustomScan *plan)
 		plan->custom_exprs};
 }
 
-/* As the Aggregate node would. Setting up an expression checks its functions.
+/*
+ * As the Aggregate node would. Setting up an expression checks its functions.
  */
 static void
 check_permissions(page_scan *self, EState *estate)
@@ -95,8 +96,8 @@ check_permissions(page_scan *self, EState *estate)
 static Bitmapset *
 shown_columns(const Plan *plan, const Plan *child)
 {
-	Bitmapset *read = NULL;
-	Bitmapset *shown = NULL;
+	Bitmapset *read = nullptr;
+	Bitmapset *shown = nullptr;
 
 	pull_varattnos((Node *) list_make2(plan->targetlist, plan->qual), INDEX_VAR,
 				   &read);
@@ -146,7 +147,7 @@ stop(page_scan *self)
 
 	topk_usage usage = topk_end_aggregation(self->aggregation);
 
-	self->aggregation = NULL;
+	self->aggregation = nullptr;
 	if (!self->shared)
 	{
 		add_usage(&self->usage, usage);
@@ -182,7 +183,7 @@ run(CustomScanState *node)
 		InstrCountFiltered1(node, 1);
 	}
 	stop(self);
-	return NULL;
+	return nullptr;
 }
 
 static void
@@ -215,9 +216,9 @@ join_shared(CustomScanState *node, shm_toc *contents, void *shared)
 static void
 begin_shared(CustomScanState *node, ParallelContext *workers, void *shared)
 {
-	*(shared_usage *) shared = (shared_usage){0};
+	*(shared_usage *) shared = (shared_usage){};
 	SpinLockInit(&((shared_usage *) shared)->lock);
-	join_shared(node, NULL, shared);
+	join_shared(node, nullptr, shared);
 }
 
 /* The shared memory is about to go. */
@@ -231,7 +232,7 @@ leave_shared(CustomScanState *node)
 	SpinLockAcquire(&self->shared->lock);
 	add_usage(&self->usage, self->shared->usage);
 	SpinLockRelease(&self->shared->lock);
-	self->shared = NULL;
+	self->shared = nullptr;
 }
 
 static void
@@ -266,8 +267,8 @@ explain(CustomScanState *node, List *ancestors, ExplainState *output)
 	if (!output->analyze)
 		return;
 	stop(self);
-	ExplainPropertyUInteger("Groups", NULL, self->usage.groups, output);
-	ExplainPropertyUInteger("Passes", NULL, self->usage.passes, output);
+	ExplainPropertyUInteger("Groups", nullptr, self->usage.groups, output);
+	ExplainPropertyUInteger("Passes", nullptr, self->usage.passes, output);
 	ExplainPropertyUInteger("Peak Memory Usage", "kB",
 							(self->usage.memory_bytes + 1023) / 1024, output);
 	ExplainPropertyUInteger("Disk Usage", "kB",

@@ -67,7 +67,7 @@ rescan(CustomScanState *node)
 	pass *self = (pass *) node;
 
 	MemoryContextReset(self->memory);
-	self->projection = NULL;
+	self->projection = nullptr;
 	self->sink.has_had_enough = false;
 	topk_rescan_children(node);
 }

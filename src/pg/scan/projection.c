@@ -3,7 +3,7 @@
 
 #include "pg/scan/projection.h"
 
-#define MOST_VALUE_BYTES ((size_t) 64 << 10)
+constexpr size_t MOST_VALUE_BYTES = 64 << 10;
 
 struct topk_projection
 {

@@ -15,10 +15,11 @@
 #include "sketch/base/bytes.h"
 
 /* An inner loop of this constant length compiles to vector instructions. */
-#define TOPK_LANES 16
-#define TOPK_MOST_ROWS TYPEALIGN(TOPK_LANES, MaxHeapTuplesPerPage)
+constexpr int TOPK_LANES = 16;
+constexpr size_t TOPK_MOST_ROWS = TYPEALIGN(TOPK_LANES, MaxHeapTuplesPerPage);
 
-/* One column's values, by the number of the row. Only selected rows have one.
+/*
+ * One column's values, by the number of the row. Only selected rows have one.
  */
 typedef struct topk_column
 {

@@ -79,7 +79,7 @@ add(topk_accumulator *base, topk_rows *rows, const topk_grouping *groups)
 {
 	sketcher *self = (sketcher *) base;
 	topk_group_sketch *only =
-		groups->only ? topk_state_in(groups->only, base) : NULL;
+		groups->only ? topk_state_in(groups->only, base) : nullptr;
 	uint16 room[TOPK_MOST_ROWS];
 	topk_selection rest = topk_copy_selection(room, rows->selection);
 	topk_row weighed[TOPK_MOST_ROWS];
@@ -101,6 +101,7 @@ add(topk_accumulator *base, topk_rows *rows, const topk_grouping *groups)
 	{
 		int count = topk_make_keys(self->keys, rows->columns, rest, keyed);
 
+		TOPK_ASSERT(count > 0);
 		if (only && topk_catch_up(only))
 			topk_state_add_many(only->state, keyed, count, rows->ahead);
 		else

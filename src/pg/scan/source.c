@@ -82,7 +82,7 @@ stop_reading(source *self)
 {
 	if (self->reading)
 		MemoryContextDelete(GetMemoryChunkContext(self->reading));
-	self->reading = NULL;
+	self->reading = nullptr;
 }
 
 static bool
@@ -94,7 +94,7 @@ fetch_tuples(source *self, topk_tuples *page)
 		return topk_gather_page(page, linitial(self->node.custom_ps));
 	if (!scan->ss_currentScanDesc)
 		scan->ss_currentScanDesc = table_beginscan(
-			scan->ss_currentRelation, scan->ps.state->es_snapshot, 0, NULL);
+			scan->ss_currentRelation, scan->ps.state->es_snapshot, 0, nullptr);
 	return topk_fetch_page(page, scan->ss_currentScanDesc, self->heap_slot);
 }
 
@@ -122,7 +122,8 @@ next_page(source *self, reading *table)
 	return true;
 }
 
-/* EXPLAIN ANALYZE counts the rows that a sink takes as if they were returned.
+/*
+ * EXPLAIN ANALYZE counts the rows that a sink takes as if they were returned.
  */
 static void
 offer_to_sink(source *self, topk_rows *rows)
@@ -157,7 +158,7 @@ run(CustomScanState *node)
 	source *self = (source *) node;
 
 	if (self->has_ended)
-		return NULL;
+		return nullptr;
 	if (!self->reading)
 		self->reading = start_reading(self);
 
@@ -170,7 +171,7 @@ run(CustomScanState *node)
 		if (self->has_ended)
 		{
 			stop_reading(self);
-			return NULL;
+			return nullptr;
 		}
 		topk_project(table->projection, &table->unprojected, &table->output);
 		if (self->sink)
@@ -187,7 +188,7 @@ rescan(CustomScanState *node)
 	stop_reading(self);
 	self->has_ended = false;
 	if (node->ss.ss_currentScanDesc)
-		table_rescan(node->ss.ss_currentScanDesc, NULL);
+		table_rescan(node->ss.ss_currentScanDesc, nullptr);
 	topk_rescan_children(node);
 }
 
@@ -219,7 +220,7 @@ begin_shared(CustomScanState *node, ParallelContext *workers, void *shared)
 {
 	table_parallelscan_initialize(node->ss.ss_currentRelation, shared,
 								  node->ss.ps.state->es_snapshot);
-	join_shared(node, NULL, shared);
+	join_shared(node, nullptr, shared);
 }
 
 static void

@@ -9,14 +9,14 @@
 #include "pg/scan/operands.h"
 #include "pg/scan/survey.h"
 
-#define LEAST_SLOTS 10000
-#define SLOTS_PER_WANTED_ROW 100
+constexpr int LEAST_SLOTS = 10000;
+constexpr int SLOTS_PER_WANTED_ROW = 100;
 
 /* What a slot takes while the sketch is at work, for keys of a usual length. */
-#define BYTES_PER_SLOT 600
+constexpr int BYTES_PER_SLOT = 600;
 
 /* Leaving out longer keys bounds the sketch's memory. */
-#define LONGEST_KEY 512
+constexpr int LONGEST_KEY = 512;
 
 uint32
 topk_slots_for(double rows_wanted)
@@ -36,7 +36,7 @@ evaluate(Expr *expression, ExprContext *context)
 	NullableDatum result = {.isnull = true};
 
 	if (expression)
-		result.value = ExecEvalExpr(ExecInitExpr(expression, NULL), context,
+		result.value = ExecEvalExpr(ExecInitExpr(expression, nullptr), context,
 									&result.isnull);
 	return result;
 }
@@ -167,7 +167,7 @@ topk_survey_write(topk_survey *survey)
 
 	if (!survey->findings.is_void)
 		survey->findings.is_void = topk_failed(topk_builder_finish_partial(
-			&survey->builder, NULL, TOPK_NO_BYTES, findings, &written));
+			&survey->builder, nullptr, TOPK_NO_BYTES, findings, &written));
 	return survey->findings.is_void ? topk_copy_to_varlena(findings)
 									: topk_result_datum(written);
 }

@@ -27,7 +27,7 @@ typedef struct top_n
 	MemoryContext memory; /* lasts for one scan */
 	bool has_started;
 
-	/* The rows come from a child, or if that is NULL, from the proof. */
+	/* The rows come from a child, or if that is nullptr, from the proof. */
 	PlanState *child;
 	topk_proof proof;
 	topk_key_maker *keys;
@@ -90,10 +90,10 @@ decide(top_n *self, const topk_survey *survey, uint32 wanted)
 	self->candidate_count +=
 		self->proof.held.size + survey->findings.has_null_key;
 	self->null_key_weight = survey->findings.null_key_weight;
-	self->keys = topk_key_maker_create(key, InvalidOid, NULL);
+	self->keys = topk_key_maker_create(key, InvalidOid, nullptr);
 	if (self->proof.is_exact && self->question.outputs &&
 		topk_keys_are_whole(self->keys))
-		return NULL;
+		return nullptr;
 	return list_nth(self->node.custom_ps, SECOND_PASS);
 }
 
@@ -116,7 +116,7 @@ start(top_n *self)
 		MemoryContextSwitchTo(previous);
 		self->proofs_tried++;
 	}
-	self->passes += (wanted > 0) + (self->child != NULL);
+	self->passes += (wanted > 0) + (self->child != nullptr);
 }
 
 static void
@@ -148,7 +148,7 @@ next_proved_row(top_n *self)
 	uint64 measure = self->null_key_weight;
 
 	if (held->size == 0 && measure == 0)
-		return NULL;
+		return nullptr;
 
 	MemoryContext previous = MemoryContextSwitchTo(
 		self->node.ss.ps.ps_ExprContext->ecxt_per_tuple_memory);
@@ -199,8 +199,9 @@ explain(CustomScanState *node, List *ancestors, ExplainState *output)
 	if (!output->analyze)
 		return;
 	ExplainPropertyText("Proof", outcome, output);
-	ExplainPropertyUInteger("Candidates", NULL, self->candidate_count, output);
-	ExplainPropertyUInteger("Passes", NULL, self->passes, output);
+	ExplainPropertyUInteger("Candidates", nullptr, self->candidate_count,
+							output);
+	ExplainPropertyUInteger("Passes", nullptr, self->passes, output);
 }
 
 static Node *

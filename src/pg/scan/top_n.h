@@ -24,7 +24,7 @@
 #include "pg/scan/key_set.h"
 
 /* In the list of outputs, in place of the number of a key. */
-#define TOPK_OUTPUT_MEASURE (-1)
+constexpr int TOPK_OUTPUT_MEASURE = -1;
 
 /* What the three nodes are told. Only TopkTopN reads the outputs. */
 typedef struct topk_question

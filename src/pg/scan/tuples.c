@@ -46,7 +46,7 @@ topk_fetch_page(topk_tuples *page, TableScanDesc scan, TupleTableSlot *slot)
 		return false;
 
 	Page block = BufferGetPage(heap->rs_cbuf);
-	int count = page->count = (int) heap->rs_ntuples;
+	int count = page->count = heap->rs_ntuples;
 
 	page->heap_scan = scan;
 	page->block = block;
@@ -86,8 +86,8 @@ topk_gather_page(topk_tuples *page, ScanState *index_scan)
 
 		HeapTuple tuple = &copies->tuples[page->count];
 
-		*tuple =
-			*ExecFetchSlotHeapTuple(index_scan->ss_ScanTupleSlot, false, NULL);
+		*tuple = *ExecFetchSlotHeapTuple(index_scan->ss_ScanTupleSlot, false,
+										 nullptr);
 		tuple->t_data = memcpy(block + used, tuple->t_data, tuple->t_len);
 		page->starts[page->count++] = used;
 		used += MAXALIGN(tuple->t_len);

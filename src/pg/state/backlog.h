@@ -12,7 +12,7 @@
 #include "pg/state/spool.h"
 #include "sketch/builder.h"
 
-#define TOPK_RECORD_TYPE_BITS 2
+constexpr int TOPK_RECORD_TYPE_BITS = 2;
 
 typedef enum topk_record_type
 {

@@ -13,10 +13,10 @@
  * If the executor saw it grow, it would write all rows of later groups to its
  * own files, whole, and hash them again. That costs several times our spilling.
  */
-#define LARGEST_SMALL_BUILDER 4096
+constexpr int LARGEST_SMALL_BUILDER = 4096;
 
 /* Merging a frame can take this many times its size. */
-#define GROWTH_PER_INPUT_BYTE 8
+constexpr int GROWTH_PER_INPUT_BYTE = 8;
 
 struct topk_budget
 {
@@ -68,7 +68,7 @@ topk_open_account(FunctionCallInfo fcinfo)
 	AggState *node = (AggState *) fcinfo->context;
 
 	if (!IsA(node, AggState) || node->curaggcontext != node->hashcontext)
-		return NULL;
+		return nullptr;
 	for (ExprContext_CB *callback = node->hashcontext->ecxt_callbacks; callback;
 		 callback = callback->next)
 		if (callback->function == release)
@@ -98,7 +98,7 @@ spill(topk_account *account)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(budget->buffers);
 
-		budget->spool = topk_spool_create(budget->unit / 4 * 3, NULL);
+		budget->spool = topk_spool_create(budget->unit / 4 * 3, nullptr);
 		MemoryContextSwitchTo(previous);
 	}
 	account = own_account(account);

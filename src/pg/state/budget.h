@@ -28,11 +28,14 @@ typedef struct topk_budget topk_budget;
 typedef struct topk_account
 {
 	topk_budget *budget;
-	topk_spool *spool; /* NULL until the state is spilled */
+	topk_spool *spool; /* nullptr until the state is spilled */
 	topk_stream backlog;
 } topk_account;
 
-/* For a new state of the aggregate being called. NULL unless it is hashed. */
+/*
+ * For a new state of the aggregate being called. Returns nullptr unless it is
+ * hashed.
+ */
 extern topk_account *topk_open_account(FunctionCallInfo fcinfo);
 
 /*

@@ -13,7 +13,7 @@ typedef struct topk_shape
 
 /*
  * These three raise an error for NULL and for a value out of range. The error
- * gives the hint, unless that is NULL.
+ * gives the hint, unless that is nullptr.
  */
 extern uint32 topk_capacity_for_epsilon(NullableDatum argument,
 										topk_algorithm algorithm,

@@ -10,12 +10,12 @@
 #include "pg/state/spool.h"
 
 /* A larger buffer would gain nothing. */
-#define MOST_BUFFER_BYTES ((size_t) 64 << 20)
-#define MOST_BLOCK_BYTES ((size_t) 64 << 10)
+constexpr size_t MOST_BUFFER_BYTES = 64 << 20;
+constexpr size_t MOST_BLOCK_BYTES = 64 << 10;
 
 /* A stream's chunks double in size, so that a short stream wastes little. */
-#define FIRST_CHUNK_BYTES 128
-#define MOST_CHUNK_BYTES 4096
+constexpr int FIRST_CHUNK_BYTES = 128;
+constexpr int MOST_CHUNK_BYTES = 4096;
 
 typedef struct topk_chunk
 {
@@ -50,7 +50,7 @@ struct topk_spool
 typedef struct block
 {
 	place place;
-	uint8 *loaded; /* NULL if it has to be read again */
+	uint8 *loaded; /* nullptr if it has to be read again */
 } block;
 
 topk_spool *
@@ -74,8 +74,8 @@ empty_buffer(topk_spool *spool)
 {
 	if (spool->oversize)
 		pfree(spool->oversize);
-	spool->oversize = NULL;
-	spool->waiting = NULL;
+	spool->oversize = nullptr;
+	spool->waiting = nullptr;
 	spool->used = 0;
 }
 
@@ -158,8 +158,8 @@ read_chunks(const topk_stream *stream, topk_record_taker take, void *context)
 static void
 drop_chunks(topk_stream *stream)
 {
-	stream->first = stream->last = NULL;
-	stream->at = stream->end = NULL;
+	stream->first = stream->last = nullptr;
+	stream->at = stream->end = nullptr;
 	stream->chunk_bytes = 0;
 }
 
@@ -250,7 +250,7 @@ topk_spool_add_chunk(topk_spool *spool, topk_stream *stream, size_t bytes)
 		Max(doubled, MAXALIGN(sizeof(topk_chunk) + bytes + TOPK_COPY_PADDING));
 	topk_chunk *chunk = allocate_chunk(spool, size);
 
-	chunk->next = NULL;
+	chunk->next = nullptr;
 	if (stream->last)
 		*stream->last = (topk_chunk){chunk, stream->at};
 	else
@@ -300,7 +300,7 @@ find_blocks(topk_spool *spool, const topk_stream *stream)
 			load(spool, (place){next.at, fits ? next.bytes : sizeof(place)});
 		block *found = palloc(sizeof(*found));
 
-		*found = (block){next, fits ? start : NULL};
+		*found = (block){next, fits ? start : nullptr};
 		blocks = lappend(blocks, found);
 		memcpy(&next, start, sizeof(next));
 		if (fits)

@@ -32,14 +32,16 @@ typedef void (*topk_record_taker)(void *context, topk_bytes records);
 
 /*
  * The spool takes about this much memory, in the current context. Unless it is
- * NULL, `last_call` gets each stream that is about to be written out, and may
- * drain it instead.
+ * nullptr, `last_call` gets each stream that is about to be written out, and
+ * may drain it instead.
  */
 extern topk_spool *topk_spool_create(size_t bytes,
 									 void (*last_call)(topk_stream *stream));
 
-/* Forgets all streams, and deletes the file. After an error, its resource owner
- * does that. */
+/*
+ * Forgets all streams, and deletes the file. After an error, its resource owner
+ * does that.
+ */
 extern void topk_spool_clear(topk_spool *spool);
 
 /* Puts a record straight in the file. The stream must be empty. */

@@ -11,7 +11,7 @@
 /* It is a natural slip to pass a weight as the second argument. */
 #define WEIGHT_HINT "A weight comes third, as in topk_agg(key, 100, weight)."
 
-_Static_assert(sizeof(topk_state) <= 128, "state outgrew its size class");
+static_assert(sizeof(topk_state) <= 128, "state outgrew its size class");
 
 static void
 require_same_sizing(const topk_state *state, double sizing)
@@ -53,7 +53,7 @@ topk_state_for_partial(const topk_partial *partial)
 
 	*state =
 		(topk_state){.sizing = partial->sizing,
-					 .codec = topk_merging_codec(NULL, partial->view.kind)};
+					 .codec = topk_merging_codec(nullptr, partial->view.kind)};
 	topk_builder_init_union(&state->builder, &partial->view.header.facts);
 	return state;
 }
@@ -204,7 +204,7 @@ topk_partial
 topk_read_partial(Datum serialized)
 {
 	topk_bytes bytes = topk_varlena_bytes(serialized);
-	topk_partial partial = {0};
+	topk_partial partial = {};
 	size_t prefix = Min(sizeof(partial.sizing), bytes.length);
 
 	memcpy(&partial.sizing, bytes.data, prefix);

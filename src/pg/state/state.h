@@ -19,7 +19,7 @@ typedef struct topk_state
 	topk_builder builder;
 	double sizing; /* the n, epsilon or slots given; 0 in topk_union_agg */
 	topk_codec *codec;
-	topk_account *account; /* NULL unless the aggregation is hashed */
+	topk_account *account; /* nullptr unless the aggregation is hashed */
 } topk_state;
 
 /* What deserialization hands to the combine function, within the same row. */
@@ -61,7 +61,8 @@ topk_has_sizing(const topk_state *state, NullableDatum sizing, bool is_slots)
 
 /*
  * Checks a row's n, epsilon or slots, and returns the state to count it in. If
- * that is NULL, this makes one in the current memory context, with no account.
+ * that is nullptr, this makes one in the current memory context, with no
+ * account.
  */
 extern topk_state *topk_state_for_row(topk_state *state, NullableDatum sizing,
 									  bool is_slots, topk_codec *codec);

@@ -14,19 +14,19 @@ typedef struct topk_expanded
 	ExpandedObjectHeader header;
 	uint64 serial; /* no other in this process has it */
 	topk_bytes frame;
-	topk_bytes packed; /* its data is NULL until it is needed */
+	topk_bytes packed; /* its data is nullptr until it is needed */
 } topk_expanded;
 
 /* Copies the frame. The object lives under the current memory context. */
 extern Datum topk_expand(topk_bytes frame);
 
-/* Returns NULL if the datum is of any other form. */
+/* Returns nullptr if the datum is of any other form. */
 static inline const topk_expanded *
 topk_expanded_of(Datum value)
 {
 	return VARATT_IS_EXTERNAL_EXPANDED(DatumGetPointer(value))
 			   ? (topk_expanded *) DatumGetEOHP(value)
-			   : NULL;
+			   : nullptr;
 }
 
 #endif

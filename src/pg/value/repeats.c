@@ -15,14 +15,14 @@
 #include "pg/value/value.h"
 
 /* Building an index costs about as much as this many scans. */
-#define CALLS_BEFORE_INDEXING 4
+constexpr int CALLS_BEFORE_INDEXING = 4;
 
 /*
  * The indexes may take the memory of one hash table. Beyond that there is room
  * for a few of the largest, or alternating between those would index nothing.
  */
-#define EXTRA_INDEXES 8
-#define MOST_EXTRA_BYTES ((size_t) 256 << 20)
+constexpr int EXTRA_INDEXES = 8;
+constexpr size_t MOST_EXTRA_BYTES = 256 << 20;
 
 /* The start and the end of a datum, which tell most sketches apart. */
 typedef struct outline
@@ -48,7 +48,7 @@ typedef struct topk_sighting
 static outline
 outline_of(const uint8 *datum, size_t bytes)
 {
-	outline result = {0};
+	outline result = {};
 
 	memcpy(result.start, datum, Min(bytes, sizeof(result.start)));
 	if (bytes > sizeof(result.end))
@@ -139,20 +139,20 @@ topk_search_if_repeated(topk_repeats *repeats, Datum sketch, bool is_constant,
 
 	/* A pointer into memory says nothing of what lies there. */
 	if (VARATT_IS_EXTERNAL_INDIRECT(datum))
-		return NULL;
+		return nullptr;
 
 	outline wanted = outline_of(identity.data, identity.length);
 	topk_sighting *sighting = find_sighting(repeats, &wanted, parent);
 
 	if (!sighting->indexed && ++sighting->calls <= CALLS_BEFORE_INDEXING)
-		return NULL;
+		return nullptr;
 	if (!sighting->indexed)
 		sighting->indexed = build_index(repeats, sketch, identity);
 	else if (!is_constant &&
 			 !topk_bytes_equal(identity, sighting->indexed->identity))
 	{
 		start_afresh(repeats, parent);
-		return NULL;
+		return nullptr;
 	}
 	return &sighting->indexed->search;
 }

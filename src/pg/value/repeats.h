@@ -19,9 +19,9 @@ typedef struct topk_repeats
 } topk_repeats;
 
 /*
- * Returns the sketch with an index, or NULL if that has not paid yet. It lies
- * under `parent`, and lasts until the next call. `is_constant` promises that
- * every call gives the same sketch.
+ * Returns the sketch with an index, or nullptr if that has not paid yet. It
+ * lies under `parent`, and lasts until the next call. `is_constant` promises
+ * that every call gives the same sketch.
  */
 extern topk_search *topk_search_if_repeated(topk_repeats *repeats, Datum sketch,
 											bool is_constant,

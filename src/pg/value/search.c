@@ -28,7 +28,7 @@ reader_for(topk_last_reader *last, topk_bytes from, topk_bytes to)
 	if (!last->context)
 		last->context = AllocSetContextCreate(last->parent, "topk reader",
 											  ALLOCSET_SMALL_SIZES);
-	last->reader = NULL;
+	last->reader = nullptr;
 	MemoryContextReset(last->context);
 
 	MemoryContext previous = MemoryContextSwitchTo(last->context);
@@ -104,7 +104,7 @@ topk_key_to_add(topk_key key, topk_search *sketch, topk_last_reader *last)
 
 	if (is_taken_as_given(key, kind) || !reread(&key, sketch, last))
 	{
-		topk_check_spellings(&sketch->view, key.kind, NULL);
+		topk_check_spellings(&sketch->view, key.kind, nullptr);
 		topk_check_spelling(key.printed, key.kind, kind);
 	}
 	return key;

@@ -1,4 +1,5 @@
-/* Reading each form of a value, in slices where that pays, and making new ones.
+/*
+ * Reading each form of a value, in slices where that pays, and making new ones.
  */
 #include "postgres.h"
 
@@ -184,12 +185,13 @@ copy_header(Datum value, uint8 header[TOPK_HEADER_BYTES])
 		memcpy(header, from.start.data, Min(from.length, TOPK_HEADER_BYTES));
 }
 
-/* Most sketches differ in their headers, and most equal ones are stored alike.
+/*
+ * Most sketches differ in their headers, and most equal ones are stored alike.
  */
 int
 topk_value_order(Datum left, Datum right)
 {
-	uint8 headers[2][TOPK_HEADER_BYTES] = {{0}};
+	uint8 headers[2][TOPK_HEADER_BYTES] = {};
 
 	copy_header(left, headers[0]);
 	copy_header(right, headers[1]);
@@ -261,7 +263,7 @@ topk_value_ranking(Datum value, uint32 n)
 static bool known_to_be_updated = false;
 
 static void
-forget_the_catalog(Datum unused, int cache, uint32 hash)
+forget_the_catalog(Datum, int cache, uint32 hash)
 {
 	known_to_be_updated = false;
 }

@@ -4,7 +4,6 @@
 #ifndef TOPK_BYTES_H
 #define TOPK_BYTES_H
 
-#include <stdbool.h>
 #include <string.h>
 
 #include "sketch/base/host.h"
@@ -17,7 +16,7 @@
 #define TOPK_LITTLE_64(value) __builtin_bswap64(value)
 #endif
 
-/* Borrowed bytes; data is never NULL. */
+/* Borrowed bytes; data is never nullptr. */
 typedef struct topk_bytes
 {
 	const uint8_t *data;
@@ -65,7 +64,7 @@ topk_store_64(uint8_t *at, uint64_t value)
  * pair at its start, a pair in the middle and a pair at its end. The words
  * overlap as much as they need to, and together they cover every byte.
  */
-#define TOPK_COVER_WORDS 6
+constexpr int TOPK_COVER_WORDS = 6;
 
 #define TOPK_FOR_EACH_WORD()                                                   \
 	_Pragma("GCC unroll 6") for (size_t word = 0; word < TOPK_COVER_WORDS;     \
@@ -140,7 +139,7 @@ topk_bytes_copy(uint8_t *to, topk_bytes from)
 }
 
 /* topk_bytes_copy_padded() writes this many bytes, even for a shorter key. */
-#define TOPK_COPY_PADDING 8
+constexpr int TOPK_COPY_PADDING = 8;
 
 TOPK_INLINE void
 topk_bytes_copy_padded(uint8_t *to, topk_bytes from)
@@ -173,7 +172,7 @@ topk_max(uint64_t a, uint64_t b)
 	return a > b ? a : b;
 }
 
-#define TOPK_CACHE_LINE_BYTES 64
+constexpr int TOPK_CACHE_LINE_BYTES = 64;
 
 /* Starts loading the first bytes of some memory, and takes them off it. */
 TOPK_INLINE void

@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TOPK_FAST_SECRET_BYTES 192
+constexpr int TOPK_FAST_SECRET_BYTES = 192;
 
 typedef struct topk_secret
 {
@@ -19,7 +19,7 @@ typedef struct topk_secret
 	uint64_t strong[2];
 } topk_secret;
 
-/* No allocation returns NULL. */
+/* No allocation returns nullptr. */
 extern void *topk_host_allocate(size_t bytes);
 
 /* Allocates a block that will live as long as an existing one. */
@@ -45,8 +45,8 @@ extern void topk_host_note_collisions(void);
 extern void topk_host_note_work(size_t steps);
 
 /* Reports a bug in the core or in its caller. */
-extern _Noreturn void topk_host_fail(const char *condition, const char *file,
-									 int line);
+[[noreturn]] extern void topk_host_fail(const char *condition, const char *file,
+										int line);
 
 #define TOPK_ASSERT(condition)                                                 \
 	((condition) ? (void) 0 : topk_host_fail(#condition, __FILE__, __LINE__))
@@ -59,7 +59,7 @@ topk_copy_block(const void *block, size_t used_bytes, size_t bytes)
 }
 
 /* For code that runs on each row, where a call would cost as much as it. */
-#define TOPK_INLINE static inline __attribute__((always_inline))
+#define TOPK_INLINE [[gnu::always_inline]] static inline
 #define TOPK_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Notes the work of a loop whose steps are too cheap to report singly. */

@@ -2,8 +2,6 @@
 #ifndef TOPK_STATUS_H
 #define TOPK_STATUS_H
 
-#include <stdbool.h>
-
 typedef enum topk_code
 {
 	TOPK_OK,
@@ -17,7 +15,7 @@ typedef enum topk_code
 	TOPK_NOT_PORTABLE
 } topk_code;
 
-typedef struct topk_status
+typedef struct [[nodiscard]] topk_status
 {
 	topk_code code;
 	const char *rule; /* for TOPK_MALFORMED: what is wrong with the bytes */

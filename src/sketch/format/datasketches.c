@@ -16,16 +16,16 @@ enum
 	AT_ERROR = 24
 };
 
-#define WORD_BYTES 8
-#define EMPTY_PREAMBLE_BYTES 8
-#define FULL_PREAMBLE_BYTES 32
-#define ITEM_BYTES (WORD_BYTES + TOPK_LENGTH_BYTES)
-#define SERIAL_VERSION 1
-#define FAMILY 10
-#define SMALLEST_LG 3
+constexpr int WORD_BYTES = 8;
+constexpr int EMPTY_PREAMBLE_BYTES = 8;
+constexpr int FULL_PREAMBLE_BYTES = 32;
+constexpr int ITEM_BYTES = WORD_BYTES + TOPK_LENGTH_BYTES;
+constexpr int SERIAL_VERSION = 1;
+constexpr int FAMILY = 10;
+constexpr int SMALLEST_LG = 3;
 
 /* Implementations have set either of these two bits, or both. */
-#define EMPTY_FLAGS 5
+constexpr int EMPTY_FLAGS = 5;
 
 static bool
 map_holds(unsigned lg, uint32_t items)

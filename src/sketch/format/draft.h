@@ -22,7 +22,7 @@ extern void topk_draft_free(topk_draft *draft);
 /* The caller frees the draft, whatever the status. */
 extern topk_status topk_draft_from_view(topk_draft *draft, topk_view view);
 
-/* Does nothing if the map is NULL. Fails if two keys come out as one. */
+/* Does nothing if the map is nullptr. Fails if two keys come out as one. */
 extern topk_status topk_draft_map_keys(topk_draft *draft,
 									   const topk_key_map *map);
 

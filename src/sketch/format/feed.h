@@ -39,7 +39,7 @@ TOPK_INLINE const topk_entry *
 topk_feed_read(topk_feed *feed, uint32_t *hash)
 {
 	if (feed->next == feed->end && !topk_feed_refill(feed))
-		return NULL;
+		return nullptr;
 
 	size_t at = feed->next++;
 
@@ -58,7 +58,7 @@ topk_feed_next(topk_feed *feed, uint64_t count, topk_fed *fed)
 	if (fed->entry)
 		fed->position = topk_table_enter(feed->table, fed->entry->key, hash,
 										 count, &fed->added);
-	return fed->entry != NULL;
+	return fed->entry != nullptr;
 }
 
 #endif

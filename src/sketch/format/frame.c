@@ -18,13 +18,13 @@ enum
 	AT_ZERO_64 = 40
 };
 
-#define MAGIC_BYTES 4
-#define OUTSIDE_BODY_BYTES 20
-#define PORTABLE_VERSION 5
-#define PORTABLE_TYPE 9
-#define EXTENDED_VERSION 1
-#define EXTENDED_VERSION_WITH_KIND 2
-#define PORTABLE_MAX_TOTAL (((uint64_t) 1 << 53) - 1)
+constexpr int MAGIC_BYTES = 4;
+constexpr int OUTSIDE_BODY_BYTES = 20;
+constexpr int PORTABLE_VERSION = 5;
+constexpr int PORTABLE_TYPE = 9;
+constexpr int EXTENDED_VERSION = 1;
+constexpr int EXTENDED_VERSION_WITH_KIND = 2;
+constexpr uint64_t PORTABLE_MAX_TOTAL = ((uint64_t) 1 << 53) - 1;
 
 static const uint8_t portable_magic[MAGIC_BYTES] = {'D', 'S', 'T', 'L'};
 static const uint8_t extended_magic[MAGIC_BYTES] = {'T', 'O', 'P', 'K'};

@@ -14,24 +14,24 @@
 #include "sketch/model.h"
 #include "sketch/base/status.h"
 
-#define TOPK_HEADER_BYTES 48
-#define TOPK_LENGTH_BYTES 4
-#define TOPK_CRC_BYTES 4
-#define TOPK_EMPTY_FRAME_BYTES (TOPK_HEADER_BYTES + TOPK_CRC_BYTES)
-#define TOPK_NARROW_COUNT_BYTES 4
-#define TOPK_WIDE_COUNT_BYTES 8
+constexpr int TOPK_HEADER_BYTES = 48;
+constexpr int TOPK_LENGTH_BYTES = 4;
+constexpr int TOPK_CRC_BYTES = 4;
+constexpr int TOPK_EMPTY_FRAME_BYTES = TOPK_HEADER_BYTES + TOPK_CRC_BYTES;
+constexpr int TOPK_NARROW_COUNT_BYTES = 4;
+constexpr int TOPK_WIDE_COUNT_BYTES = 8;
 
 /* Written in hex, this much still fits in a row of a dump. Tests lower it. */
 #ifndef TOPK_MAX_FRAME_MB
 #define TOPK_MAX_FRAME_MB 500
 #endif
-#define TOPK_MAX_FRAME_BYTES ((size_t) TOPK_MAX_FRAME_MB << 20)
+constexpr size_t TOPK_MAX_FRAME_BYTES = (size_t) TOPK_MAX_FRAME_MB << 20;
 
 /*
  * While a sketch is at work, keys that it will cut may take it up to this size.
  * With no such slack, one that is near the limit would be cut on every row.
  */
-#define TOPK_MAX_TABLE_BYTES (2 * TOPK_MAX_FRAME_BYTES)
+constexpr size_t TOPK_MAX_TABLE_BYTES = 2 * TOPK_MAX_FRAME_BYTES;
 
 typedef struct topk_header
 {

@@ -6,21 +6,21 @@
 #include "sketch/format/draft.h"
 #include "sketch/table/hash.h"
 
-#define LEVEL 1
+constexpr int LEVEL = 1;
 
 /* The first section serves a top 10, and each later one is this much longer. */
-#define FIRST_ENTRIES 32
-#define GROWTH 32
+constexpr int FIRST_ENTRIES = 32;
+constexpr int GROWTH = 32;
 
 /* These keep the head within one TOAST chunk, and each call of zstd short. */
-#define FIRST_KEY_BYTES 1600
-#define MOST_SECTION_BYTES ((size_t) 1 << 20)
+constexpr int FIRST_KEY_BYTES = 1600;
+constexpr size_t MOST_SECTION_BYTES = 1 << 20;
 
 /* On less, zstd would take long and gain little. */
-#define LEAST_COMPRESSED_BYTES 320
+constexpr int LEAST_COMPRESSED_BYTES = 320;
 
-#define NUMBERS_PER_SECTION 4
-#define NUMBERS_IN_HEAD 6
+constexpr int NUMBERS_PER_SECTION = 4;
+constexpr int NUMBERS_IN_HEAD = 6;
 
 typedef struct section
 {
@@ -129,7 +129,7 @@ static size_t
 compress(ZSTD_outBuffer out, const uint8_t *plain, size_t number_bytes,
 		 size_t bytes)
 {
-	static ZSTD_CCtx *context = NULL;
+	static ZSTD_CCtx *context = nullptr;
 	ZSTD_inBuffer in = {plain, number_bytes, 0};
 
 	if (!context)

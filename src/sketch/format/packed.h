@@ -15,19 +15,19 @@
 #include "sketch/format/view.h"
 
 /* The high half of the first byte is the version. No frame starts with it. */
-#define TOPK_PACKED_VERSION 0xA0
+constexpr int TOPK_PACKED_VERSION = 0xA0;
 
 /* The low half. */
-#define TOPK_PACKED_SPACE_SAVING 1
-#define TOPK_PACKED_WIDE 2
-#define TOPK_PACKED_HAS_ERROR 4
-#define TOPK_PACKED_HAS_KIND 8
+constexpr int TOPK_PACKED_SPACE_SAVING = 1;
+constexpr int TOPK_PACKED_WIDE = 2;
+constexpr int TOPK_PACKED_HAS_ERROR = 4;
+constexpr int TOPK_PACKED_HAS_KIND = 8;
 
-#define TOPK_PACKED_CHECK_BYTES 4
-#define TOPK_LONGEST_VARINT 10
+constexpr int TOPK_PACKED_CHECK_BYTES = 4;
+constexpr int TOPK_LONGEST_VARINT = 10;
 
 /* The most that an entry takes before compression, apart from its key. */
-#define TOPK_MOST_NUMBER_BYTES (4 * (size_t) TOPK_LONGEST_VARINT)
+constexpr size_t TOPK_MOST_NUMBER_BYTES = 4 * (size_t) TOPK_LONGEST_VARINT;
 
 /* A packed value whose head has been checked. */
 typedef struct topk_packed
@@ -44,7 +44,8 @@ typedef struct topk_packed
 	void *source;
 } topk_packed;
 
-/* Takes a valid frame, sealed or not. The result is from topk_host_allocate().
+/*
+ * Takes a valid frame, sealed or not. The result is from topk_host_allocate().
  */
 extern topk_bytes topk_pack(topk_bytes frame);
 

@@ -6,12 +6,12 @@
  */
 #include "sketch/format/sort.h"
 
-#define DIGIT_BITS 8
-#define FEW_ITEMS 16
-#define KEY_BYTES_PER_WORD 7
+constexpr int DIGIT_BITS = 8;
+constexpr int FEW_ITEMS = 16;
+constexpr int KEY_BYTES_PER_WORD = 7;
 
 /* In a word's low byte, in place of the number of key bytes above it. */
-#define KEY_GOES_ON 8
+constexpr int KEY_GOES_ON = 8;
 
 typedef struct item
 {
@@ -46,6 +46,7 @@ key_word(topk_bytes key, size_t offset)
 		size_t taken = left < 8 ? left : 8;
 
 		word = __builtin_bswap64(topk_load_64(key.data + offset + taken - 8));
+		/* NOLINTNEXTLINE(*.BitwiseShift): common_bytes() leaves a byte. */
 		return (word << 8 * (8 - taken) & ~(uint64_t) 0xff) | taken;
 	}
 	for (size_t i = 0; i < left; i++)

@@ -10,7 +10,7 @@
 #include <zstd.h>
 
 /* A copy of this constant length takes no branch, and serves most keys. */
-#define SHORT_COPY_BYTES 32
+constexpr int SHORT_COPY_BYTES = 32;
 
 #define INCONSISTENT topk_malformed("packed sizes do not agree")
 
@@ -144,7 +144,7 @@ read_facts(topk_packed *packed, uint8_t flags, reader *head)
 static bool
 read_directory(topk_packed *packed, reader *head, size_t bytes)
 {
-	section all = {0};
+	section all = {};
 	size_t first_bytes = 0;
 
 	packed->sections = read_size(head);
@@ -309,7 +309,7 @@ decode(writer *to, section part, const uint8_t *plain)
 static bool
 expand(writer *to, section part, const uint8_t *stored)
 {
-	static ZSTD_DCtx *context = NULL;
+	static ZSTD_DCtx *context = nullptr;
 
 	if (part.stored_bytes == part.plain_bytes)
 		return decode(to, part, stored);
@@ -362,7 +362,7 @@ topk_unpack(const topk_packed *packed, uint32_t wanted, topk_view *view)
 {
 	reader directory = reader_of(packed->directory);
 	topk_header *header = &view->header;
-	section taken = {0};
+	section taken = {};
 	size_t sections = wanted < packed->header.size ? 0 : packed->sections;
 
 	*header = packed->header;

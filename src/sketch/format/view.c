@@ -101,7 +101,7 @@ topk_view_bounds(topk_view view, topk_bytes key, topk_range *bounds)
 {
 	topk_entry entry;
 
-	*bounds = topk_range_of(&view.header.facts, NULL);
+	*bounds = topk_range_of(&view.header.facts, nullptr);
 	while (topk_view_next(&view, &entry))
 		if (topk_bytes_equal(entry.key, key))
 		{

@@ -6,9 +6,9 @@
 #include "sketch/rules/space_saving.h"
 
 /* No count is above this, so no row may be counted out of turn. */
-#define NONE_IS_SAFE UINT64_MAX
+constexpr uint64_t NONE_IS_SAFE = UINT64_MAX;
 
-_Static_assert(sizeof(topk_batch) <= 4096, "batch outgrew its size class");
+static_assert(sizeof(topk_batch) <= 4096, "batch outgrew its size class");
 
 /* The rule is a separate argument so that a loop compiles to one rule alone. */
 TOPK_INLINE void

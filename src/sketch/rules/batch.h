@@ -12,8 +12,8 @@
 #include "sketch/rules/tally.h"
 
 /* Sized so that a batch fills a block of 4 kB. */
-#define TOPK_BATCH_ROWS 64
-#define TOPK_BATCH_KEY_BYTES 2536
+constexpr int TOPK_BATCH_ROWS = 64;
+constexpr int TOPK_BATCH_KEY_BYTES = 2536;
 
 typedef struct topk_row
 {

@@ -7,9 +7,9 @@
  * The filter starts at the first purge, with 8 to 16 buckets for each key of
  * the table. It doubles at each of the next two, up to 64 MB.
  */
-#define FIRST_EXTRA_BITS 3
-#define DOUBLINGS 2
-#define MOST_BUCKET_BITS 25
+constexpr int FIRST_EXTRA_BITS = 3;
+constexpr int DOUBLINGS = 2;
+constexpr int MOST_BUCKET_BITS = 25;
 
 static topk_filter *
 grow_filter(topk_tally *tally)

@@ -22,9 +22,10 @@
 #include "sketch/rules/tally.h"
 
 /* The table has room for its keys if they average no more than this. */
-#define TOPK_LONG_KEY_BYTES 2048
+constexpr int TOPK_LONG_KEY_BYTES = 2048;
 
-/* Lets in a key that the probe did not find. A row's lower bound is its weight.
+/*
+ * Lets in a key that the probe did not find. A row's lower bound is its weight.
  */
 extern void topk_filtered_admit(topk_tally *tally, topk_bytes key,
 								topk_probe probe, uint64_t weight,

@@ -5,13 +5,15 @@
 #include "sketch/table/select.h"
 
 /* One place in this many is for the best lower bounds: twice the n. */
-#define PLACES_PER_FAVOURITE (TOPK_SLOTS_PER_LISTED_KEY / 2)
+constexpr int PLACES_PER_FAVOURITE = TOPK_SLOTS_PER_LISTED_KEY / 2;
 
 /* Two passes of selection settle this many. Equal lots go by arrival. */
-#define LOT_BITS 20
+constexpr int LOT_BITS = 20;
 
-/* A key stays if its excess is above the amount or its lower bound above the
- * bar. */
+/*
+ * A key stays if its excess is above the amount or its lower bound above the
+ * bar.
+ */
 typedef struct cut
 {
 	uint64_t amount;

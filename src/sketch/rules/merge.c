@@ -9,10 +9,10 @@
  * Each cut adds to the error, so a union of many cuts late. It waits until it
  * holds this multiple of the key limit, and then keeps half of that.
  */
-#define LATE_CUT_FACTOR 8
+constexpr int LATE_CUT_FACTOR = 8;
 
 /* A live rollup has many frames this small. They do not repay reading ahead. */
-#define FEW_ENTRIES 4
+constexpr int FEW_ENTRIES = 4;
 
 TOPK_INLINE void
 sum_entry(topk_tally *tally, const topk_entry *entry, uint32_t hash)

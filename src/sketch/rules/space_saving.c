@@ -97,7 +97,7 @@ create_queue(topk_tally *tally)
 	topk_victims *victims = topk_host_allocate_beside(
 		tally->table.counters, topk_victims_bytes(tally->capacity));
 
-	*victims = (topk_victims){0};
+	*victims = (topk_victims){};
 	topk_table_need_baselines(&tally->table, tally->floor);
 	return victims;
 }

@@ -4,7 +4,7 @@
 #include "sketch/rules/filter.h"
 #include "sketch/rules/space_saving.h"
 
-#define BLOCKS (TOPK_TABLE_BLOCKS + 1)
+constexpr int BLOCKS = TOPK_TABLE_BLOCKS + 1;
 
 void
 topk_tally_init(topk_tally *tally, topk_rule rule, uint32_t capacity,
@@ -62,7 +62,7 @@ copy_blocks(topk_tally *to, outline from)
 		block->memory = block->bytes > 0
 							? topk_copy_block(block->memory, block->used_bytes,
 											  block->bytes)
-							: NULL;
+							: nullptr;
 	*to = from.tally;
 	topk_table_adopt(&to->table, from.blocks);
 	to->rule_state = from.blocks[BLOCKS - 1].memory;

@@ -22,9 +22,9 @@
 #include "sketch/format/draft.h"
 #include "sketch/table/table.h"
 
-#define TOPK_FIRST_FLOOR (TOPK_RETIRED + 1)
+constexpr int TOPK_FIRST_FLOOR = TOPK_RETIRED + 1;
 
-typedef enum topk_rule
+typedef enum topk_rule : uint8_t
 {
 	TOPK_RULE_FREQUENT_ITEMS,
 	TOPK_RULE_SPACE_SAVING,
@@ -37,9 +37,9 @@ typedef struct topk_tally
 	uint64_t total;
 	uint64_t error;
 	uint64_t floor;
-	void *rule_state; /* one block that the rule may allocate, or NULL */
+	void *rule_state; /* one block that the rule may allocate, or nullptr */
 	uint32_t capacity;
-	uint8_t rule;		/* a topk_rule */
+	topk_rule rule;
 	uint8_t key_growth; /* the least that printing will lengthen a key by */
 	uint8_t rows;		/* how many were counted, up to UINT8_MAX */
 	bool weighted;		/* whether any weight was not 1 */

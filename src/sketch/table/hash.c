@@ -68,7 +68,7 @@ topk_hash_secret(topk_hashing hashing)
 {
 	if (hashing == TOPK_HASH_FIXED)
 		return fixed_secret();
-	return hashing == TOPK_HASH_FAST ? topk_host_secret()->fast : NULL;
+	return hashing == TOPK_HASH_FAST ? topk_host_secret()->fast : nullptr;
 }
 
 uint32_t
@@ -77,7 +77,7 @@ topk_hash_slowly(topk_hashing hashing, topk_bytes key)
 	return topk_hash_key(topk_hash_secret(hashing), key);
 }
 
-__attribute__((flatten)) uint32_t
+[[gnu::flatten]] uint32_t
 topk_hash_other(const uint8_t *fast_secret, topk_bytes key)
 {
 	if (TOPK_UNLIKELY(!fast_secret))

@@ -14,23 +14,23 @@
 #include "sketch/base/bytes.h"
 
 /* Any odd number with well-mixed bits would do. */
-#define TOPK_LENGTH_MIXER 0x6c8e9cf5U
+constexpr uint32_t TOPK_LENGTH_MIXER = 0x6c8e9cf5;
 
 /* A key of under 8 bytes leaves this byte of its word free for its length. */
-#define TOPK_TOP_BYTE ((uint64_t) 1 << 56)
+constexpr uint64_t TOPK_TOP_BYTE = (uint64_t) 1 << 56;
 
 /*
  * No result depends on the first two, which are under the host's secret. The
  * fixed hash is the same in every process and on every machine.
  */
-typedef enum topk_hashing
+typedef enum topk_hashing : uint8_t
 {
 	TOPK_HASH_FAST,	  /* XXH3 */
 	TOPK_HASH_STRONG, /* SipHash */
 	TOPK_HASH_FIXED	  /* XXH3, under a secret that anyone can know */
 } topk_hashing;
 
-/* The secret to give XXH3, or NULL for SipHash. */
+/* The secret to give XXH3, or nullptr for SipHash. */
 extern const uint8_t *topk_hash_secret(topk_hashing hashing);
 
 /* SipHash-1-3, by Aumasson and Bernstein. */
@@ -43,7 +43,7 @@ extern uint32_t topk_hash_other(const uint8_t *fast_secret, topk_bytes key);
 extern uint32_t topk_hash_slowly(topk_hashing hashing, topk_bytes key);
 
 /* These two are flattened, so that XXH3 is compiled for just one length. */
-static inline __attribute__((flatten)) uint32_t
+[[gnu::flatten]] static inline uint32_t
 topk_hash_word(const uint8_t *fast_secret, uint64_t word)
 {
 	word = TOPK_LITTLE_64(word);
@@ -51,7 +51,7 @@ topk_hash_word(const uint8_t *fast_secret, uint64_t word)
 								  TOPK_FAST_SECRET_BYTES);
 }
 
-static inline __attribute__((flatten)) uint32_t
+[[gnu::flatten]] static inline uint32_t
 topk_hash_middling(const uint8_t *fast_secret, topk_bytes key)
 {
 	uint64_t cover[TOPK_COVER_WORDS];

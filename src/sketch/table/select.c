@@ -5,7 +5,7 @@
  */
 #include "sketch/table/select.h"
 
-#define MOST_DIGIT_BITS 10
+constexpr int MOST_DIGIT_BITS = 10;
 
 TOPK_INLINE uint64_t
 number_at(topk_numbers numbers, size_t i)

@@ -1,14 +1,14 @@
 /* Growing, compacting and rehashing the counter table. */
 #include "sketch/table/table.h"
 
-#define FIRST_COUNTER_BITS 3
-#define FIRST_KEY_ROOM 256
+constexpr int FIRST_COUNTER_BITS = 3;
+constexpr int FIRST_KEY_ROOM = 256;
 
 /* Up to here a denser index keeps the state of a small group small. */
-#define SMALL_COUNTER_ROOM 16
+constexpr int SMALL_COUNTER_ROOM = 16;
 
 /* Past this, a table outgrows a typical second-level cache. */
-#define CACHED_COUNTERS 16384
+constexpr int CACHED_COUNTERS = 16384;
 
 static size_t
 counter_room(const topk_table *table)
@@ -54,7 +54,7 @@ topk_table_init(topk_table *table, topk_hashing hashing)
 		topk_host_allocate(counter_room(table) * sizeof(topk_counter));
 	table->keys = topk_host_allocate(table->key_room);
 	table->index = topk_host_allocate(index_slots(table) * sizeof(uint32_t));
-	table->counters[0] = (topk_counter){0};
+	table->counters[0] = (topk_counter){};
 	rebuild_index(table);
 }
 

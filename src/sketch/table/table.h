@@ -18,10 +18,10 @@
 #include "sketch/table/hash.h"
 
 /* Chance reaches this about once in 10^13 probes of a quarter-full index. */
-#define TOPK_LONGEST_PROBE 48
+constexpr int TOPK_LONGEST_PROBE = 48;
 
 /* The count of a counter that the next compaction will remove. */
-#define TOPK_RETIRED 0
+constexpr int TOPK_RETIRED = 0;
 
 typedef struct topk_counter
 {
@@ -34,7 +34,7 @@ typedef struct topk_counter
 typedef struct topk_table
 {
 	topk_counter *counters; /* at positions 1 to used; 0 marks key offset 0 */
-	uint64_t *baselines;	/* one beside each counter, or NULL; see tally.h */
+	uint64_t *baselines; /* one beside each counter, or nullptr; see tally.h */
 	uint8_t *keys;
 	uint32_t *index; /* 0, or a position under the hash's bits above mask */
 	uint32_t used;
@@ -43,7 +43,7 @@ typedef struct topk_table
 	uint32_t key_room;
 	uint32_t mask;
 	uint8_t counter_bits; /* there is room for 2 to this power */
-	uint8_t hashing;	  /* a topk_hashing */
+	topk_hashing hashing;
 } topk_table;
 
 /* Where a search ended: at the key, or at the slot that it should take. */
@@ -56,7 +56,9 @@ typedef struct topk_probe
 extern void topk_table_init(topk_table *table, topk_hashing hashing);
 extern void topk_table_free(topk_table *table);
 
-/* One piece of memory that a table has allocated. It may be NULL and empty. */
+/*
+ * One piece of memory that a table has allocated. It may be nullptr and empty.
+ */
 typedef struct topk_block
 {
 	void *memory;
@@ -64,7 +66,7 @@ typedef struct topk_block
 	size_t bytes;
 } topk_block;
 
-#define TOPK_TABLE_BLOCKS 4
+constexpr int TOPK_TABLE_BLOCKS = 4;
 
 extern void topk_table_blocks(const topk_table *table,
 							  topk_block blocks[TOPK_TABLE_BLOCKS]);
@@ -83,7 +85,7 @@ extern void topk_table_reserve(topk_table *table, size_t keys, size_t bytes);
 extern void topk_table_compact(topk_table *table, uint64_t highest_dropped);
 
 /* Starts loading what a search for each of these hashes will read. */
-#define TOPK_MOST_PREFETCHES 32
+constexpr int TOPK_MOST_PREFETCHES = 32;
 extern void topk_table_prefetch(const topk_table *table, const uint32_t *hashes,
 								size_t count);
 
