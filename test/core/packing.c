@@ -5,6 +5,18 @@
 #include "core/exercise.h"
 #include "core/tests.h"
 
+/* Such keys share prefixes of every length up to 100 bytes. */
+static topk_bytes
+draw_similar_key(uint64_t *random)
+{
+	static uint8_t key[100];
+
+	for (size_t i = 0; i < sizeof(key); i++)
+		key[i] = i + 1;
+	key[random_below(random, sizeof(key))] = random_next(random);
+	return (topk_bytes){key, random_below(random, sizeof(key) + 1)};
+}
+
 /*
  * From no key to thousands. Some are long, and some have nothing to compress.
  */
@@ -28,10 +40,12 @@ draw_frame(uint64_t *random)
 												   ? 25
 												   : sizeof(noise))};
 
-		SUCCEEDS(topk_builder_add(
-			&builder,
-			i % 2 ? key : universe_key(random_below(random, UNIVERSE)),
-			1 + random_below(random, heaviest)));
+		if (i % 3 == 1)
+			key = universe_key(random_below(random, UNIVERSE));
+		if (i % 3 == 2)
+			key = draw_similar_key(random);
+		SUCCEEDS(topk_builder_add(&builder, key,
+								  1 + random_below(random, heaviest)));
 	}
 	SUCCEEDS(topk_builder_finish(&builder, nullptr, kind, &frame));
 	topk_builder_free(&builder);

@@ -10,7 +10,7 @@
 #include <zstd.h>
 
 /* A copy of this constant length takes no branch, and serves most keys. */
-constexpr int SHORT_COPY_BYTES = 32;
+constexpr size_t SHORT_KEY_BYTES = 64;
 
 #define INCONSISTENT topk_malformed("packed sizes do not agree")
 
@@ -38,6 +38,18 @@ typedef struct writer
 	uint8_t *lengths;
 	uint8_t *keys;
 } writer;
+
+typedef int8_t half_start [[gnu::vector_size(16)]];
+
+/*
+ * The first bytes of the previous key, in registers. To read them back from the
+ * frame, the processor would have to wait until they had been written.
+ */
+typedef struct key_start
+{
+	half_start low;
+	half_start high;
+} key_start;
 
 static reader
 reader_of(topk_bytes bytes)
@@ -229,13 +241,20 @@ decode_counts(writer *to, reader *from, size_t count, size_t count_bytes)
 	to->counts = end;
 }
 
+/* Keeps the bytes before `shared`, and takes the others from `own`. */
 TOPK_INLINE void
-copy_short(uint8_t *to, const uint8_t *from)
+update_start(key_start *start, size_t shared, const uint8_t *own)
 {
-	uint8_t bytes[SHORT_COPY_BYTES];
+	constexpr half_start places = {0, 1, 2,	 3,	 4,	 5,	 6,	 7,
+								   8, 9, 10, 11, 12, 13, 14, 15};
+	int8_t kept = topk_min(shared, sizeof(*start));
+	half_start low;
+	half_start high;
 
-	memcpy(bytes, from, sizeof(bytes));
-	memcpy(to, bytes, sizeof(bytes));
+	memcpy(&low, own, sizeof(low));
+	memcpy(&high, own + sizeof(low), sizeof(high));
+	start->low = low ^ ((low ^ start->low) & (places < kept));
+	start->high = high ^ ((high ^ start->high) & (places + 16 < kept));
 }
 
 /* The shared lengths wait in the frame's column of lengths. */
@@ -260,6 +279,7 @@ decode_keys(writer *to, reader *from, section part)
 	const uint8_t *suffix = from->end -= suffix_bytes;
 	uint8_t *key = to->keys;
 	size_t previous = 0;
+	key_start start = {};
 
 	for (uint8_t *at = lengths; at < lengths_end; at += TOPK_LENGTH_BYTES)
 	{
@@ -271,19 +291,27 @@ decode_keys(writer *to, reader *from, section part)
 						  rest > (size_t) (end - suffix)))
 			return false;
 
-		/* The keys have at least as much room left as the suffixes have bytes.
+		/*
+		 * This is where the key would start if it were stored whole. It lies
+		 * within the suffixes and never moves back, so room that has run out
+		 * does not return. The frame has at least as much room left.
 		 */
-		if (__builtin_expect((shared | rest) < SHORT_COPY_BYTES &&
-								 end - suffix >= SHORT_COPY_BYTES,
-							 1))
-		{
-			copy_short(key, key - previous);
-			copy_short(key + shared, suffix);
-		}
-		else
+		const uint8_t *own = suffix - shared;
+		bool has_room = (size_t) (end - own) >= SHORT_KEY_BYTES;
+
+		if (has_room)
+			update_start(&start, shared, own);
+		if (TOPK_UNLIKELY(!has_room || shared > sizeof(start) ||
+						  length > SHORT_KEY_BYTES))
 		{
 			memcpy(key, key - previous, shared);
 			memcpy(key + shared, suffix, rest);
+		}
+		else
+		{
+			memcpy(key, &start, sizeof(start));
+			memcpy(key + sizeof(start), own + sizeof(start),
+				   SHORT_KEY_BYTES - sizeof(start));
 		}
 		topk_store_32(at, length);
 		key += previous = length;
