@@ -12,4 +12,16 @@ FROM results ORDER BY ord;
 SELECT ratio(exp(avg(ln(peer / topk))), 1) AS "default", ratio(exp(avg(ln(peer / epsilon))), 1) AS "epsilon 0.001"
 FROM results, least(topn, datasketches) peer WHERE section IN ('log', 'build') AND operation !~ 'with ';
 
-\copy (SELECT operation, topn / topk, datasketches / topk, duckdb / topk, exact / topk FROM results WHERE section IN ('log', 'build', 'rollups', 'top n', 'stored') ORDER BY ord) TO 'build/speed.tsv' (NULL 'NaN')
+-- The chart has the main jobs, and for each kind of job a case where the lead is small.
+COPY (
+  SELECT label, topn / topk, datasketches / topk, duckdb / topk, exact / topk
+  FROM results JOIN (VALUES
+    ('log', 'One sketch of a log'), ('log, with an IN list', 'The same, with an IN list'),
+    ('by hour', 'A rollup by hour'), ('by 50 sites', 'By 50 sites'), ('by 4,000 tenants', 'By 4,000 tenants'),
+    ('groups of 1 or 2 rows', 'In groups of 1 or 2 rows'),
+    ('top 10 by count', 'An exact top 10'), ('top 10 with an average', 'The same, with an average'),
+    ('top 10 of flat keys', 'The same, of flat keys'),
+    ('topk_union_agg', 'A union of stored sketches'), ('topk_list(s, 10)', 'The top 10 of a stored sketch'),
+    ('topk_union_agg, of one key each', 'A union of one-key sketches')) t (operation, label) USING (operation)
+  ORDER BY ord
+) TO STDOUT (NULL 'NaN') \g build/speed.tsv
