@@ -52,10 +52,14 @@
 #define TOPK_DISABLED_NODES(path) ((path)->disabled_nodes)
 #define TOPK_COPY_DISABLED_NODES(to, from)                                     \
 	((to)->disabled_nodes = (from)->disabled_nodes)
+
+/* The range table has an entry for GROUP BY, which is not a table. */
+#define TOPK_EXPLAINED_TABLES(explain) ((explain)->rtable_size)
 #else
 #define TOPK_COST_SORT(...) cost_sort(__VA_ARGS__)
 #define TOPK_DISABLED_NODES(path) 0
 #define TOPK_COPY_DISABLED_NODES(to, from) ((void) 0)
+#define TOPK_EXPLAINED_TABLES(explain) list_length((explain)->rtable)
 #endif
 
 #endif

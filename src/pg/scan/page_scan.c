@@ -248,11 +248,11 @@ explain_keys(page_scan *self, List *ancestors, ExplainState *explain)
 	{
 		TargetEntry *key = list_nth(plan->custom_scan_tlist, lfirst_int(cell));
 
-		keys = lappend(keys,
-					   deparse_expression((Node *) key->expr, context,
-										  explain->verbose ||
-											  list_length(explain->rtable) > 1,
-										  true));
+		keys = lappend(
+			keys, deparse_expression((Node *) key->expr, context,
+									 explain->verbose ||
+										 TOPK_EXPLAINED_TABLES(explain) > 1,
+									 true));
 	}
 	if (keys)
 		ExplainPropertyList("Group Key", keys, explain);
