@@ -35,7 +35,8 @@ typedef struct topk_bucketing
 	List *above; /* the expressions around the call, from the inside out */
 } topk_bucketing;
 
-/* Returns nullptr unless all that varies in the expression is one bucketed
+/*
+ * Returns nullptr unless all that varies in the expression is one bucketed
  * column.
  */
 extern topk_bucketing *topk_bucketing_of(Node *expression);
