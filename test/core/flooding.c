@@ -63,7 +63,7 @@ test_colliding_keys_take_few_probes(uint64_t random)
 
 	/* Left on the fast hash, it would take KEYS * KEYS / 2. */
 	REQUIRE(probes_to_fill(&table, length) < (uint64_t) 2 * KEYS);
-	REQUIRE(topk_table_hashing(&table) == TOPK_HASH_STRONG);
+	REQUIRE(table.hashing == TOPK_HASH_STRONG);
 	topk_table_free(&table);
 }
 
@@ -73,7 +73,7 @@ test_ordinary_keys_stay_on_the_fast_hash(uint64_t random)
 	topk_table table;
 
 	REQUIRE(probes_to_fill(&table, random % 2 ? 48 : 64) < (uint64_t) 2 * KEYS);
-	REQUIRE(topk_table_hashing(&table) == TOPK_HASH_FAST);
+	REQUIRE(table.hashing == TOPK_HASH_FAST);
 	topk_table_free(&table);
 }
 

@@ -185,7 +185,7 @@ look_up(topk_comparison *self, const topk_column *tested, Datum list,
 	if (!self->has_members)
 		read_members(self, DatumGetArrayTypeP(list));
 
-	const uint8 *secret = topk_hash_secret(topk_table_hashing(&self->members));
+	const uint8 *secret = topk_hash_secret(self->members.hashing);
 
 	/* But of an empty list it is true, even for a NULL. */
 	if (self->passes_none)

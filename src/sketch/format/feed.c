@@ -15,7 +15,7 @@ topk_feed_open(topk_feed *feed, const topk_view *view, topk_table *table)
 bool
 topk_feed_refill(topk_feed *feed)
 {
-	topk_hashing hashing = topk_table_hashing(feed->table);
+	topk_hashing hashing = feed->table->hashing;
 	const uint8_t *secret = topk_hash_secret(hashing);
 	topk_view view = feed->view;
 	size_t count = 0;

@@ -117,12 +117,6 @@ topk_table_key(const topk_table *table, uint32_t position)
 	return (topk_bytes) {table->keys + start, counter->key_end - start};
 }
 
-TOPK_INLINE topk_hashing
-topk_table_hashing(const topk_table *table)
-{
-	return table->hashing;
-}
-
 TOPK_INLINE uint32_t
 topk_table_hash(const topk_table *table, topk_bytes key)
 {
