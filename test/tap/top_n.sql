@@ -6,6 +6,10 @@ CREATE TABLE hits AS
 SELECT i AS id, skewed_key(1e6) AS url, i % 7 AS bytes, (i % 3 / 2.0)::numeric(9, 3) * (i % 2) AS price FROM generate_series(1, 60000) i;
 ANALYZE hits;
 
+-- A process counts 30,000 keys exactly. However three of them share these, one gets more.
+CREATE TABLE flat AS SELECT generate_series(1, 100000) AS id;
+ANALYZE flat;
+
 \set top 'SELECT url, count(*) FROM hits GROUP BY url ORDER BY 2 DESC, 1'
 SELECT doesnt_match(plan_of(:'top' || ' LIMIT 3'), 'Topk', 'it is off by default');
 SET topk.enable_top_n = on;
@@ -29,7 +33,8 @@ CREATE TABLE cases (query, expected, description) AS VALUES
   ('SELECT nullif(url, ''key:2''), count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 3', 'held 4 1', 'NULL is a group'),
   ('SELECT CASE WHEN id < 50000 AND id <> 20000 THEN id ELSE 0 END, count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 1', 'held 1 2',
    'a key that the sketch once dropped is counted again'),
-  ('SELECT id, count(*) FROM hits GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3', 'failed 0 2', 'flat keys fall back'),
+  ('SELECT id, count(*) FROM flat WHERE id <= 30000 GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3', 'held 30000 1', 'flat keys that fit are all candidates'),
+  ('SELECT id, count(*) FROM flat GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3', 'failed 0 2', 'more of them fall back'),
   ('SELECT url, sum(bytes - (id = 59999)::int * 9) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 3', 'failed 0 2', 'and so does a negative weight'),
   ('SELECT url, sum(4000000000000000000) FROM hits GROUP BY 1 ORDER BY 2 DESC LIMIT 3', 'failed 0 2', 'and a total past bigint'),
   ('SELECT url, sum(nullif(bytes, 0)) FROM hits GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3', 'held 3 2', 'a sum of NULL sorts first'),
