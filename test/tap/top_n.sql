@@ -6,7 +6,7 @@ CREATE TABLE hits AS
 SELECT i AS id, skewed_key(1e6) AS url, i % 7 AS bytes, (i % 3 / 2.0)::numeric(9, 3) * (i % 2) AS price FROM generate_series(1, 60000) i;
 ANALYZE hits;
 
--- A process counts 30,000 keys exactly. However three of them share these, one gets more.
+-- A process counts up to 30,000 keys exactly. These are too many for three processes, in any split.
 CREATE TABLE flat AS SELECT generate_series(1, 100000) AS id;
 ANALYZE flat;
 
